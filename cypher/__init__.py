@@ -1,0 +1,1 @@
+"""The queries, one a file. Only `kbgraph.store` reads them."""

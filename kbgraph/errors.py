@@ -1,0 +1,37 @@
+"""The errors that a user can cause. Each message names the cause and the fix."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class KbgraphError(Exception):
+    """The root of every error that kbgraph raises on purpose."""
+
+
+class BadInput(KbgraphError):
+    """A file, frame or option cannot be used as it is."""
+
+
+class NotFound(KbgraphError):
+    """An entity, relation, model or other named thing does not exist."""
+
+    @classmethod
+    def among(cls, kind: str, name: str, known: Iterable[str]) -> "NotFound":
+        """The error for a name that is not one of `known`, with the nearest that are."""
+        names = list(dict.fromkeys(known))
+        containing = sorted((n for n in names if name.casefold() in n.casefold()), key=len)
+        nearest = (containing or get_close_matches(name, names, cutoff=0.5) or names)[:5]
+        hint = f" Nearest: {', '.join(map(repr, nearest))}." if nearest else ""
+        return cls(f"There is no {kind} {name!r}.{hint}")
+
+
+class TooFewFacts(KbgraphError):
+    """The graph, or one relation of it, is too small for the job."""
+
+
+class NeedsConsent(KbgraphError):
+    """The job would make a change that the user has not agreed to."""
+
+
+class ServerError(KbgraphError):
+    """Neo4j cannot be fetched, started or reached, or it refused a query."""

@@ -1,0 +1,103 @@
+"""Facts as integers: the form in which they pass between files, Neo4j and models."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+COLUMNS = ["head", "relation", "tail"]
+
+
+@dataclass(frozen=True)
+class Triples:
+    """Distinct facts, sorted by head, relation and tail, over two vocabularies of exact strings."""
+
+    entities: pd.Index
+    relations: pd.Index
+    rows: Array  # [facts, 3] of int32: positions in entities, relations and entities
+
+    @classmethod
+    def from_frames(cls, frames: Iterable[pd.DataFrame]) -> "Triples":
+        """Encode batches of text, holding only one batch as text at a time.
+
+        The vocabularies are sorted, so nothing downstream depends on the order of a file.
+        """
+        chunks: dict[str, list[Any]] = {column: [] for column in COLUMNS}
+        for frame in frames:
+            for column in COLUMNS:
+                text = pa.chunked_array(pa.array(frame[column], pa.large_string()))
+                chunks[column] += text.dictionary_encode().chunks
+        entities, ends = _unify(chunks["head"] + chunks["tail"])
+        names, middle = _unify(chunks["relation"])
+        rows = np.column_stack([ends[: len(middle)], middle, ends[len(middle) :]])
+        return Triples(entities, names, distinct(rows))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def where(self, keep: Array) -> Self:
+        """The facts that a mask keeps, over the same vocabularies."""
+        return replace(self, rows=self.rows[keep])
+
+    def encode(self, facts: pd.DataFrame) -> Array:
+        """Rows for a frame of text, with -1 for each word that the vocabularies lack."""
+        vocabularies = (self.entities, self.relations, self.entities)
+        columns = [v.get_indexer(facts[c]) for v, c in zip(vocabularies, COLUMNS, strict=True)]
+        return np.column_stack(columns).astype(np.int32)
+
+    def decode(self, rows: Array) -> pd.DataFrame:
+        head, relation, tail = rows.T
+        columns = (self.entities[head], self.relations[relation], self.entities[tail])
+        return pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)))
+
+    def frame(self) -> pd.DataFrame:
+        return self.decode(self.rows)
+
+    def keys(self, rows: Array) -> Array:
+        """One integer a row, which sorts as the rows do."""
+        head, relation, tail = rows.T.astype(np.int64)
+        keys: Array = (head * len(self.relations) + relation) * len(self.entities) + tail
+        return keys
+
+    def holds(self, rows: Array) -> Array:
+        """Which of the rows are among these facts."""
+        if not len(self) or not len(rows):
+            return np.zeros(len(rows), bool)
+        heads = self.rows[:, 0]
+        first = heads.searchsorted(np.int32(rows[:, 0].min()))
+        last = heads.searchsorted(np.int32(rows[:, 0].max()), "right")
+        known = np.append(self.keys(self.rows[first:last]), np.iinfo(np.int64).max)
+        asked = self.keys(rows)
+        held: Array = (known[known.searchsorted(asked)] == asked) & (rows >= 0).all(axis=1)
+        return held
+
+
+def distinct(rows: Array) -> Array:
+    """The rows in sorted order, each once."""
+    if not len(rows):
+        return rows.astype(np.int32)
+    shape = tuple(rows.max(axis=0).astype(np.int64) + 1)
+    keys = np.sort(np.ravel_multi_index(tuple(rows.T), shape))
+    return np.column_stack(np.unravel_index(keys[run_starts(keys)], shape)).astype(np.int32)
+
+
+def run_starts(*columns: Array) -> Array:
+    """The positions at which a run of equal rows begins."""
+    starts = np.zeros(len(columns[0]), bool)
+    starts[:1] = True
+    for column in columns:
+        starts[1:] |= column[1:] != column[:-1]
+    return np.flatnonzero(starts)
+
+
+def _unify(chunks: list[Any]) -> tuple[pd.Index, Array]:
+    """One sorted vocabulary for dictionary-encoded chunks, and their codes in it."""
+    merged = pa.chunked_array(chunks, pa.dictionary(pa.int32(), pa.large_string())).combine_chunks()
+    vocabulary, order = pd.Index(merged.dictionary, dtype="str").sort_values(return_indexer=True)
+    return vocabulary, np.argsort(order).astype(np.int32)[merged.indices.to_numpy()]
