@@ -1,0 +1,116 @@
+"""TSV and CSV: which delimiter a file uses, and what its quotes mean."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from kbgraph.errors import BadInput
+from kbgraph.formats import limits
+from kbgraph.formats.files import File
+from kbgraph.formats.grid import BATCH, Grid
+from kbgraph.formats.guard import unguarded
+from kbgraph.formats.reading import Reading
+from kbgraph.formats.text import Text
+
+DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+
+csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
+
+
+def delimited_grid(file: File, reading: Reading, delimiters: str = "\t;,|") -> Grid:
+    text = reading.text(file)
+    delimiter = _delimiter(list(islice(_lines(text), 200)), delimiters)
+    if text.has_quotes and (delimiter != "\t" or quotes_are_syntax(lambda: _lines(text))):
+        rows, quotes = _quoted_rows(text, delimiter), ", quoted cells"
+    else:
+        rows, quotes = _plain_rows(text, delimiter), ", quotes kept" if text.has_quotes else ""
+    return Grid(
+        file.label,
+        f"{text.encoding} text, {DELIMITERS[delimiter]}{quotes}",
+        (_frame(file.label, numbers, cells) for numbers, cells in rows),
+        decimal=None if delimiter == ";" else ".",  # semicolons go with decimal commas
+    )
+
+
+def quotes_are_syntax(lines: Callable[[], Iterable[str]]) -> bool:
+    """Whether a TSV file quotes its cells, as spreadsheets do, or has ids such as `"Heroes"`.
+
+    It quotes them if all its quoting is well formed, and either its first cell is quoted along
+    with the next, or some cell holds a character that programs quote.
+    """
+    try:
+        for _ in csv.reader(lines(), delimiter="\t", strict=True):
+            pass
+    except csv.Error:
+        return False
+    quoting = re.compile(r'(^|\t)"[^"]*([,; \t\r\n]|"")|^"[^"]*"(\t"|\s*$)')
+    return any(map(quoting.search, lines()))
+
+
+def _lines(text: Text) -> Iterator[str]:
+    for _, _, block in text.blocks():
+        yield from io.StringIO(block, newline="")
+
+
+def _delimiter(lines: list[str], candidates: str) -> str:
+    """A tab if most lines hold one, or else the candidate that splits lines most evenly."""
+    lines = [line for line in lines if line.strip()]
+    if 2 * sum("\t" in line for line in lines) >= len(lines):
+        return "\t"
+
+    def evenness(delimiter: str) -> tuple[int, int]:
+        widths = Counter(map(len, csv.reader(lines, delimiter=delimiter, skipinitialspace=True)))
+        return max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 0))
+
+    return max(candidates, key=evenness)
+
+
+def _plain_rows(text: Text, delimiter: str) -> Iterator[tuple[Iterable[int], pa.Array]]:
+    for first, lines, _ in text.blocks():
+        yield range(first, first + len(lines)), pc.split_pattern(lines, delimiter)
+
+
+def _quoted_rows(text: Text, delimiter: str) -> Iterator[tuple[Iterable[int], pa.Array]]:
+    # Arrow's reader is faster, but lets an unclosed quote swallow the rest of the file.
+    rows = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+
+    def numbered() -> Iterator[tuple[int, list[str]]]:
+        start = 1
+        try:
+            for row in rows:
+                yield start, row
+                start = rows.line_num + 1
+        except csv.Error as error:
+            raise BadInput(
+                f"{text.file.label}, line {start}: a quote does not enclose a whole cell "
+                f"({error}). Put the cell in quotes, and double the quotes inside it."
+            ) from None
+
+    remaining = numbered()
+    while batch := dict(islice(remaining, BATCH)):
+        yield list(batch), pa.array(batch.values(), pa.list_(pa.large_string()))
+
+
+def _frame(label: str, numbers: Iterable[int], rows: pa.Array) -> pd.DataFrame:
+    """Rows of any length as columns, the short ones padded."""
+    index, offsets = pd.Index(numbers), rows.offsets.to_numpy()
+    starts, widths = offsets[:-1], np.diff(offsets)
+    if widths.max() * len(widths) > limits.PADDED_CELLS or widths.max() > limits.COLUMNS:
+        raise BadInput(
+            f"{label}, line {index[widths.argmax()]}: the row has {widths.max():,} cells, "
+            "far too many. Check the file's line ends."
+        )
+    columns = (
+        rows.values.take(pa.array(starts + position, mask=widths <= position)).fill_null("")
+        for position in range(widths.max())
+    )
+    cells = [unguarded(pd.Series(column, index, dtype="str")) for column in columns]
+    return pd.DataFrame(dict(enumerate(cells)), index)

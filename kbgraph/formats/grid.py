@@ -1,0 +1,22 @@
+"""Cells as a file lays them out, before anything is known of what they mean."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+
+BATCH = 100_000
+
+
+@dataclass(frozen=True)
+class Grid:
+    label: str
+    description: str  # the format, for --dry-run
+    batches: Iterator[pd.DataFrame]  # text, "" for a gap; columns 0, 1, …; indexed by `unit`
+    unit: str = "line"
+    header: list[str] | None = None  # where the format itself names the columns
+    decimal: str | None = "."  # the mark to assume in 1.234, unless the file shows another
+
+    @property
+    def place(self) -> str:
+        return f"{self.label}, {self.unit}"

@@ -1,0 +1,31 @@
+"""Apostrophes that carry text unchanged through a spreadsheet and back.
+
+A would-be formula gets one in front, and text with spaces at an end gets one on each side. Text
+that already looks guarded is guarded again, so that `unguarded` is the exact inverse.
+"""
+
+from kbgraph.formats.reading import Cells, Mask
+
+FORMULA = r"'*[=+@-][\s\S]"
+NUMBER = r"'*[+-]\d+(\.\d+)?([eE][+-]?\d+)?"  # harmless, and other programs must match it
+SPACE = "[\t-\r\x1c- \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"  # as `strip`
+PADDED = rf"^'*{SPACE}|{SPACE}'*$"
+
+
+def guarded(cells: Cells) -> Cells:
+    cells = cells.mask(_is_formula(cells), "'" + cells)
+    return cells.mask(cells.str.contains(PADDED), "'" + cells + "'")
+
+
+def unguarded(cells: Cells) -> Cells:
+    """The text of cells, without the spaces around them."""
+    cells = cells.str.strip()
+    if not cells.str.startswith("'").any():
+        return cells
+    wrapped = cells.str.startswith("'") & cells.str.endswith("'") & cells.str.contains(PADDED)
+    cells = cells.mask(wrapped, cells.str[1:-1])
+    return cells.mask(cells.str.startswith("'") & _is_formula(cells), cells.str[1:])
+
+
+def _is_formula(cells: Cells) -> Mask:
+    return cells.str.match(FORMULA) & ~cells.str.fullmatch(NUMBER)
