@@ -129,4 +129,4 @@ def _is_relation(
 
 
 def _has_nul(sample: pd.DataFrame) -> bool:
-    return "\0" in sample.iloc[0, 0]
+    return "\0" in str(sample.iloc[0, 0])

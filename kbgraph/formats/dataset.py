@@ -2,22 +2,20 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
 from kbgraph.errors import BadInput
 from kbgraph.formats import limits, tables
-from kbgraph.formats.files import File, files_in
+from kbgraph.formats.derived import with_derived
 from kbgraph.formats.reading import LITERAL_COLUMNS, Reading
+from kbgraph.formats.recipes import Recipe, is_recipe
+from kbgraph.formats.sources import Source, fact_batches, one_table
 from kbgraph.formats.writers import write_table
 from kbgraph.progress import track
 from kbgraph.triples import COLUMNS, Triples
-
-Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 RENAMED = {"id": "source_id", "name": "source_name"}  # the key and the name are kbgraph's own
 
@@ -52,72 +50,84 @@ def read_dataset(
     `dates` ("dmy" or "mdy") and `decimal` ("." or ",") settle literals that read both ways;
     messages call them --dates and --decimal. With `skip_bad`, bad rows go to that file.
     """
+    if dates not in {None, "dmy", "mdy"} or decimal not in {None, ".", ","}:
+        raise BadInput("--dates is dmy or mdy, and --decimal is a point or a comma.")
+    if skip_bad and any(_same_file(skip_bad, source) for source in [*sources, names, literals]):
+        raise BadInput(f"--skip-bad would overwrite {skip_bad}. Name a new file for the bad rows.")
+    plan, sources = _resolved(recipe, sources)
     advice = "Correct it, or load the other rows with --skip-bad FILE."
-    reading = Reading(columns, encoding, dates, decimal, skip_bad is not None, advice)
+    reading = Reading(columns or plan.columns, encoding, dates, decimal, bool(skip_bad), advice)
     for source, read in [(names, tables.read_names), (literals, tables.read_literals)]:
         if source is not None:
-            with _one_file(source) as file:
-                read(file, reading)
-    sizes: list[int] = []
-
-    def batches() -> Iterator[pd.DataFrame]:
-        for source in sources:
-            for batch in _facts(source, reading):
-                sizes.append(len(batch))
-                yield batch
-
-    facts = Triples.from_frames(track(batches(), "Reading"))
-    if len(facts.relations) > limits.RELATIONS:
-        raise BadInput(
-            f"The facts have {len(facts.relations):,} relations, and the limit is "
-            f"{limits.RELATIONS:,}. Check the order of the columns, which --columns sets."
-        )
-    if skip_bad is not None:
+            with one_table(source) as table:
+                read(table, reading)
+    facts, rows = _encoded(fact_batches(sources, plan, split, reading))
+    facts = with_derived(facts, plan.derived, reading.notes)
+    if sources and not rows:
+        reading.notes.append("No facts were found.")
+    if skip_bad:
         _save_skipped(reading, Path(skip_bad))
-    return Dataset(
-        facts,
-        sum(sizes),
-        _names(reading),
-        _literals(reading),
-        (),
-        list(dict.fromkeys(reading.notes)),
-        reading.layout,
-    )
+    links = tuple(link for link in plan.links if link in facts.relations)
+    found_names, found_literals = _names(reading), _literals(reading)
+    notes = list(dict.fromkeys(reading.notes))
+    return Dataset(facts, rows, found_names, found_literals, links, notes, reading.layout)
 
 
 def read_facts(source: Source) -> Triples:
-    return Triples.from_frames(_facts(source, Reading()))
+    """The facts of a test file, or the test split of a folder, an archive or a recipe."""
+    plan, sources = _resolved(None, [source])
+    return _encoded(fact_batches(sources, plan, "test", Reading(plan.columns)))[0]
 
 
 def read_ids(source: Source) -> list[str]:
     """One id a line. Commas and semicolons belong to the id."""
-    with _one_file(source) as file:
+    with one_table(source) as file:
         return tables.read_id_list(file, Reading())
 
 
 def read_table(source: Source) -> pd.DataFrame:
     """Facts and their further columns (named in lower case), as text, indexed by line number."""
-    with _one_file(source) as file:
+    with one_table(source) as file:
         found = tables.fact_tables(file, Reading())
         batches = [batch for table in found for batch in tables.facts_of(table, further=True)]
     return _joined(batches, COLUMNS).fillna("").rename_axis("line")
 
 
-def _facts(source: Source, reading: Reading) -> Iterator[pd.DataFrame]:
-    with _one_file(source) as file:
-        for table in tables.fact_tables(file, reading):
-            yield from tables.facts_of(table)
+def _resolved(
+    recipe: str | os.PathLike[str] | None, sources: Sequence[Source]
+) -> tuple[Recipe, list[Source]]:
+    """The recipe, and the sources with a recipe's name replaced by its download."""
+    resolved: list[Source] = []
+    for source in sources or ([recipe] if recipe else []):
+        if not isinstance(source, pd.DataFrame) and is_recipe(name := os.fspath(source)):
+            recipe = recipe or name
+            if not Path(name).is_dir():
+                from kbgraph.formats.download import download
+
+                source = download(name, Recipe.named(name))
+        resolved.append(source)
+    return Recipe.named(os.fspath(recipe)) if recipe else Recipe(), resolved
 
 
-@contextmanager
-def _one_file(source: Source) -> Iterator[File | pd.DataFrame]:
-    if isinstance(source, pd.DataFrame):
-        yield source
-        return
-    with files_in(Path(source)) as files:
-        if len(files) != 1:
-            raise BadInput(f"{source} holds {len(files)} files. Name the one to read.")
-        yield files[0]
+def _encoded(batches: Iterator[pd.DataFrame]) -> tuple[Triples, int]:
+    """The distinct facts, and the number of rows."""
+    sizes: list[int] = []
+
+    def counted(batch: pd.DataFrame) -> pd.DataFrame:
+        sizes.append(len(batch))
+        return batch
+
+    facts = Triples.from_frames(map(counted, track(batches, "Reading")))
+    if len(facts.relations) > limits.RELATIONS:
+        raise BadInput(
+            f"The facts have {len(facts.relations):,} relations, and the limit is "
+            f"{limits.RELATIONS:,}. Check the order of the columns, which --columns sets."
+        )
+    return facts, sum(sizes)
+
+
+def _same_file(path: Path, source: Source | None) -> bool:
+    return isinstance(source, str | os.PathLike) and Path(source).resolve() == Path(path).resolve()
 
 
 def _joined(frames: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:

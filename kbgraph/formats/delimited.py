@@ -21,13 +21,14 @@ from kbgraph.formats.reading import Reading
 from kbgraph.formats.text import Text
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+QUOTED_CELL = re.compile(r'(?<![^\t;,| \r\n])"(?:[^"]|"")*+"(?![^\t;,|\r\n])')
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
 
 
 def delimited_grid(file: File, reading: Reading, delimiters: str = "\t;,|") -> Grid:
     text = reading.text(file)
-    delimiter = _delimiter(list(islice(_lines(text), 200)), delimiters)
+    delimiter = _delimiter("".join(islice(_lines(text), 200)), delimiters)
     if text.has_quotes and (delimiter != "\t" or quotes_are_syntax(lambda: _lines(text))):
         rows, quotes = _quoted_rows(text, delimiter), ", quoted cells"
     else:
@@ -60,15 +61,15 @@ def _lines(text: Text) -> Iterator[str]:
         yield from io.StringIO(block, newline="")
 
 
-def _delimiter(lines: list[str], candidates: str) -> str:
-    """A tab if most lines hold one, or else the candidate that splits lines most evenly."""
-    lines = [line for line in lines if line.strip()]
-    if 2 * sum("\t" in line for line in lines) >= len(lines):
+def _delimiter(start: str, candidates: str) -> str:
+    """A tab if most rows hold one, or else the candidate that splits the rows most evenly."""
+    rows = [row for row in re.split("[\r\n]", QUOTED_CELL.sub("cell", start)) if row.strip()]
+    if 2 * sum("\t" in row for row in rows) >= len(rows):
         return "\t"
 
     def evenness(delimiter: str) -> tuple[int, int]:
-        widths = Counter(map(len, csv.reader(lines, delimiter=delimiter, skipinitialspace=True)))
-        return max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 0))
+        counts = Counter(row.count(delimiter) for row in rows if delimiter in row)
+        return max(((times, count) for count, times in counts.items()), default=(0, 0))
 
     return max(candidates, key=evenness)
 

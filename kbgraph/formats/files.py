@@ -1,5 +1,6 @@
 """Where bytes come from: a path, a folder, an archive or standard input, compressed or not."""
 
+import hashlib
 import io
 import re
 import shutil
@@ -12,7 +13,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
-from typing import IO, Any
+from typing import Any, BinaryIO
 
 from xopen import xopen
 
@@ -64,7 +65,7 @@ class File:
         return next((name for name, sign in SIGNATURES.items() if re.match(sign, start)), ".txt")
 
     @contextmanager
-    def open(self) -> Iterator[IO[bytes]]:
+    def open(self) -> Iterator[io.BufferedReader]:
         """The decompressed bytes."""
         with (
             unreadable(self.label),
@@ -77,6 +78,10 @@ class File:
         """The whole file, for the formats whose readers seek."""
         with self.open() as stream:
             return io.BytesIO(stream.read())
+
+    def sha256(self) -> str:
+        with self.open() as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
 
     def check_unpacked(self, size: int) -> None:
         if size > (limit := limits.unpacked_bytes(self.packed_bytes)):
@@ -109,10 +114,7 @@ def files_in(source: Path) -> Iterator[list[File]]:
     """The file itself, or the visible files of a folder or an archive."""
     with ExitStack() as stack:
         if str(source) == "-":
-            copy = Path(stack.enter_context(TemporaryDirectory()), "input")
-            with copy.open("wb") as stream:
-                shutil.copyfileobj(sys.stdin.buffer, stream)
-            yield [File.at(copy, "standard input")]
+            yield [File.at(_saved(sys.stdin.buffer, "input", stack), "standard input")]
         elif not source.exists():
             raise NotFound(f"There is no file or folder {source}. Check the path.")
         elif source.is_dir():
@@ -120,20 +122,25 @@ def files_in(source: Path) -> Iterator[list[File]]:
             yield [File.at(path) for path in paths if _visible(path.relative_to(source))]
         elif is_archive(source):
             with unreadable(str(source)):
-                members = sorted(_members(source, stack), key=lambda member: member[0])
-            size = source.stat().st_size
+                members = dict(_members(source, stack))
             yield [
-                File(f"{source}/{name}", PurePath(name), size, opener)
-                for name, opener in members
+                File(f"{source}/{name}", PurePath(name), source.stat().st_size, members[name])
+                for name in sorted(members)
                 if _visible(PurePath(name))
             ]
         elif source.is_file():
             yield [File.at(source)]
-        else:  # a pipe, which can be read only once
-            copy = Path(stack.enter_context(TemporaryDirectory()), source.name)
-            with source.open("rb") as pipe, copy.open("wb") as stream:
-                shutil.copyfileobj(pipe, stream)
-            yield [File.at(copy, str(source))]
+        else:
+            pipe = stack.enter_context(source.open("rb"))
+            yield [File.at(_saved(pipe, source.name, stack), str(source))]
+
+
+def _saved(pipe: BinaryIO, name: str, stack: ExitStack) -> Path:
+    """A temporary copy of a stream that can be read only once."""
+    path = Path(stack.enter_context(TemporaryDirectory()), name)
+    with path.open("wb") as copy:
+        shutil.copyfileobj(pipe, copy)
+    return path
 
 
 def is_archive(path: PurePath) -> bool:

@@ -1,11 +1,14 @@
 """Cells as a file lays them out, before anything is known of what they mean."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import pandas as pd
 
 BATCH = 100_000
+
+Write: TypeAlias = Callable[[pd.DataFrame], None]
 
 
 @dataclass(frozen=True)

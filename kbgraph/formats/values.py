@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from datetime import datetime
+from itertools import takewhile
 from typing import TypeAlias
 
 import pandas as pd
@@ -24,6 +25,7 @@ NUMBERS = {
     for mark, group in [(".", ","), (",", ".")]
 }
 ISO_DATE = re.compile(r"(-?\d{4,}-\d\d(-\d\d)?)([T ]00:00(:00(\.0+)?)?Z?)?")
+RDF_DATE = re.compile(r"([+-]?\d{1,12})(?:-(\d\d?|##)(?:-(\d\d?|##))?)?(?:T00:00:00)?Z?")
 SHORT_YEAR = re.compile(r"\d\d?(/\d\d?/|[ -][A-Za-z]{3}[ -])\d\d|\d\d\.\d\d\.\d\d")
 DAY_ORDERS = {"dmy": "%d %m %Y", "mdy": "%m %d %Y"}
 CLEAR_DAYS = ["%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"]
@@ -79,6 +81,16 @@ def readings(text: str) -> dict[str, Value]:
         if pattern.fullmatch(plain := text.replace("−", "-"))
     }
     return {m: n for m, n in numbers.items() if not isinstance(n, str)} or _dates(text)
+
+
+def iso_date(text: str, *, year_zero: bool = True) -> str:
+    """An RDF date as ISO text, as far as it is known, with 1 BC as year 0. Else the text."""
+    if not (match := RDF_DATE.fullmatch(text)):
+        return text
+    year = int(match[1])
+    year += year < 0 and not year_zero
+    known = takewhile(lambda part: part and part.strip("#0"), match.groups()[1:])
+    return "-".join([f"{year:0{4 + (year < 0)}}", *(part.zfill(2) for part in known)])
 
 
 def number(text: str) -> Value:

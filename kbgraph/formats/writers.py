@@ -14,13 +14,10 @@ from xopen import xopen
 
 from kbgraph.atomic import replacing
 from kbgraph.errors import BadInput, NotFound
-from kbgraph.formats.delimited import quotes_are_syntax
+from kbgraph.formats.delimited_writer import benchmark_writer, delimited_writer
 from kbgraph.formats.files import uncompressed
-from kbgraph.formats.guard import guarded
-from kbgraph.formats.reading import Cells
+from kbgraph.formats.grid import Write
 from kbgraph.triples import COLUMNS
-
-Write: TypeAlias = Callable[[pd.DataFrame], None]
 
 
 @contextmanager
@@ -62,52 +59,6 @@ def write_table(frame: pd.DataFrame, path: str | os.PathLike[str], *, header: bo
 
 
 @contextmanager
-def _delimited(stream: IO[bytes], delimiter: str, header: bool = True) -> Iterator[Write]:
-    def write(frame: pd.DataFrame) -> None:
-        nonlocal header
-        if header:
-            names = pd.DataFrame([list(map(str, frame.columns))])
-            stream.write("".join(_lines(names, delimiter)).encode())
-        stream.write("".join(_lines(frame, delimiter)).encode())
-        header = False
-
-    yield write
-
-
-@contextmanager
-def _benchmark_tsv(stream: IO[bytes]) -> Iterator[Write]:
-    """TSV with no header, which other programs split at tabs: quoted only if it has to be.
-
-    That depends on every row, so the rows are held until the end.
-    """
-    frames: list[pd.DataFrame] = []
-    yield frames.append
-    frame = pd.concat(frames)
-    lines = _lines(frame, "\t", quote=False)
-    breaks = frame.astype("str").apply(lambda cells: cells.str.contains("[\t\r\n]")).any(axis=None)
-    if breaks or quotes_are_syntax(lambda: lines):
-        lines = _lines(frame, "\t")
-    stream.write("".join(lines).encode())
-
-
-def _lines(frame: pd.DataFrame, delimiter: str, quote: bool = True) -> list[str]:
-    def text(column: Cells) -> Cells:
-        cells = column.astype("str").fillna("")
-        cells = cells if pd.api.types.is_numeric_dtype(column) else guarded(cells)
-        # A semicolon is the delimiter of many spreadsheets, so a formula could start after one.
-        special = '^"|[\t\r\n]' if delimiter == "\t" else '[",;|\t\r\n]'
-        needed = cells.str.contains(special) & quote
-        return (
-            cells.mask(needed, '"' + cells.str.replace('"', '""') + '"') if needed.any() else cells
-        )
-
-    lines, *others = (text(column) for _, column in frame.reset_index(drop=True).items())
-    for cells in others:
-        lines = lines + delimiter + cells
-    return (lines + "\n").tolist()
-
-
-@contextmanager
 def _json_lines(stream: IO[bytes]) -> Iterator[Write]:
     def write(frame: pd.DataFrame) -> None:  # pandas' own writer rounds floats
         records = frame.astype(object).where(frame.notna(), None).to_dict("records")
@@ -134,17 +85,31 @@ def _parquet(stream: IO[bytes]) -> Iterator[Write]:
         yield write
 
 
+def _ntriples(stream: IO[bytes]) -> AbstractContextManager[Write]:
+    from kbgraph.formats.rdf import ntriples_writer
+
+    return ntriples_writer(stream)
+
+
+def _graphml(stream: IO[bytes]) -> AbstractContextManager[Write]:
+    from kbgraph.formats.graphml import graphml_writer
+
+    return graphml_writer(stream)
+
+
 Writer: TypeAlias = Callable[[IO[bytes]], AbstractContextManager[Write]]
 
 WRITERS: dict[str, Writer] = {
-    ".tsv": partial(_delimited, delimiter="\t"),
-    ".txt": partial(_delimited, delimiter="\t"),
-    ".csv": partial(_delimited, delimiter=","),
+    ".tsv": partial(delimited_writer, delimiter="\t"),
+    ".txt": partial(delimited_writer, delimiter="\t"),
+    ".csv": partial(delimited_writer, delimiter=","),
     ".jsonl": _json_lines,
     ".parquet": _parquet,
+    ".nt": _ntriples,
+    ".graphml": _graphml,
 }
 HEADERLESS: dict[str, Writer] = {
-    ".tsv": _benchmark_tsv,
-    ".txt": _benchmark_tsv,
-    ".csv": partial(_delimited, delimiter=",", header=False),
+    ".tsv": benchmark_writer,
+    ".txt": benchmark_writer,
+    ".csv": partial(delimited_writer, delimiter=",", header=False),
 }
