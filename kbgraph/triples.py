@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Self, TypeAlias
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
+from kbgraph.arrays import Array, distinct, spans
 
 COLUMNS = ["head", "relation", "tail"]
 
@@ -48,7 +48,9 @@ class Triples:
     def encode(self, facts: pd.DataFrame) -> Array:
         """Rows for a frame of text, with -1 for each word that the vocabularies lack."""
         vocabularies = (self.entities, self.relations, self.entities)
-        columns = [v.get_indexer(facts[c]) for v, c in zip(vocabularies, COLUMNS, strict=True)]
+        columns = [
+            v.get_indexer(pd.Index(facts[c])) for v, c in zip(vocabularies, COLUMNS, strict=True)
+        ]
         return np.column_stack(columns).astype(np.int32)
 
     def decode(self, rows: Array) -> pd.DataFrame:
@@ -67,33 +69,22 @@ class Triples:
 
     def holds(self, rows: Array) -> Array:
         """Which of the rows are among these facts."""
-        if not len(self) or not len(rows):
-            return np.zeros(len(rows), bool)
-        heads = self.rows[:, 0]
-        first = heads.searchsorted(np.int32(rows[:, 0].min()))
-        last = heads.searchsorted(np.int32(rows[:, 0].max()), "right")
-        known = np.append(self.keys(self.rows[first:last]), np.iinfo(np.int64).max)
         asked = self.keys(rows)
-        held: Array = (known[known.searchsorted(asked)] == asked) & (rows >= 0).all(axis=1)
+        held: Array = self._keys[self._keys.searchsorted(asked)] == asked
+        held[(rows < 0).any(axis=1)] = False
         return held
 
+    def tails_of(self, pairs: Array) -> tuple[Array, Array]:
+        """The tails of [head, relation] pairs: which pair each belongs to, and the tail."""
+        lowest = self.keys(np.insert(pairs, 2, 0, axis=1))
+        first, last = self._keys.searchsorted([lowest, lowest + len(self.entities)])
+        sizes = last - first
+        return np.repeat(np.arange(len(pairs)), sizes), self.rows[spans(first, sizes), 2]
 
-def distinct(rows: Array) -> Array:
-    """The rows in sorted order, each once."""
-    if not len(rows):
-        return rows.astype(np.int32)
-    shape = tuple(rows.max(axis=0).astype(np.int64) + 1)
-    keys = np.sort(np.ravel_multi_index(tuple(rows.T), shape))
-    return np.column_stack(np.unravel_index(keys[run_starts(keys)], shape)).astype(np.int32)
-
-
-def run_starts(*columns: Array) -> Array:
-    """The positions at which a run of equal rows begins."""
-    starts = np.zeros(len(columns[0]), bool)
-    starts[:1] = True
-    for column in columns:
-        starts[1:] |= column[1:] != column[:-1]
-    return np.flatnonzero(starts)
+    @cached_property
+    def _keys(self) -> Array:
+        """With a last one above all others, so that every search lands on a key."""
+        return np.append(self.keys(self.rows), np.iinfo(np.int64).max)
 
 
 def _unify(chunks: list[Any]) -> tuple[pd.Index, Array]:

@@ -1,0 +1,12 @@
+// The size of the graph. Each pattern is one that Neo4j keeps a counter for, so nothing is scanned.
+// $not_facts: the relationship types of proposals and rejections.
+CALL () { MATCH (:Entity) RETURN count(*) AS entities }
+CALL () { MATCH (:Entity)-[]->() RETURN count(*) AS edges }
+CALL () { MATCH ()-[:DISCOVERED_FACT]->() RETURN count(*) AS proposals }
+CALL () { MATCH ()-[:REJECTED_FACT]->() RETURN count(*) AS rejections }
+CALL () {
+  CALL db.relationshipTypes() YIELD relationshipType
+  WHERE NOT relationshipType IN $not_facts
+  RETURN count(*) AS relations
+}
+RETURN entities, relations, edges - proposals - rejections AS facts, proposals, rejections

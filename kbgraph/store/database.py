@@ -1,0 +1,138 @@
+"""Running the files of `cypher/` on a Neo4j database, with errors in a user's words."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib.resources import files
+from typing import Any, TypeVar
+
+import neo4j
+from neo4j import exceptions
+
+from kbgraph.address import Address
+from kbgraph.errors import BadInput, ServerError
+
+Result = TypeVar("Result")
+
+RETRY_SECONDS = 3  # enough to get past a deadlock, and short enough to report a dead server
+
+
+@cache
+def cypher(name: str) -> str:
+    return files("kbgraph.cypher").joinpath(f"{name}.cypher").read_text("utf-8")
+
+
+class Transaction:
+    def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
+        self._transaction = transaction
+
+    def rows(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
+        return list(self._transaction.run(cypher(query), parameters))
+
+    def row(self, query: str, /, **parameters: Any) -> neo4j.Record:
+        [row] = self.rows(query, **parameters)
+        return row
+
+
+class Database:
+    def __init__(self, driver: neo4j.Driver, name: str | None, server: str) -> None:
+        self.driver = driver
+        self.name = name
+        self.server = server  # how messages refer to it
+
+    @classmethod
+    def connect(cls, address: Address) -> "Database":
+        try:
+            driver = neo4j.GraphDatabase.driver(
+                address.uri, auth=(address.username, address.password), telemetry_disabled=True
+            )
+        except (exceptions.ConfigurationError, ValueError):
+            # The address is not repeated, since one cause is a password written into it.
+            raise BadInput(
+                "NEO4J_URI is not a Neo4j address. Write it as bolt://host:7687 or neo4j+s://host,"
+                " and put the login in NEO4J_USERNAME and NEO4J_PASSWORD."
+            ) from None
+        database = cls(driver, address.database, address.uri)
+        try:
+            with database._explained():
+                driver.verify_connectivity()
+        except BaseException:
+            driver.close()
+            raise
+        return database
+
+    def rows(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
+        """The rows of one query, run in a read transaction."""
+        with self._session() as session:
+            return session.execute_read(lambda tx: Transaction(tx).rows(query, **parameters))
+
+    def row(self, query: str, /, **parameters: Any) -> neo4j.Record:
+        [row] = self.rows(query, **parameters)
+        return row
+
+    def write(self, work: Callable[[Transaction], Result]) -> Result:
+        """Do the work in one transaction, while no other kbgraph writes to this database."""
+
+        def locked(managed: neo4j.ManagedTransaction) -> Result:
+            transaction = Transaction(managed)
+            transaction.rows("bookkeeping/lock")
+            return work(transaction)
+
+        with self._session() as session:
+            return session.execute_write(locked)
+
+    def change_schema(self, query: str) -> None:
+        """Neo4j wants these in transactions of their own."""
+        with self._session() as session:
+            session.execute_write(lambda tx: Transaction(tx).rows(query))
+
+    def ask(self, text: str, parameters: dict[str, Any]) -> tuple[list[str], list[neo4j.Record]]:
+        """The columns and rows of a user's own query, in a transaction that cannot write."""
+        with self._session(default_access_mode=neo4j.READ_ACCESS) as session:
+            with session.begin_transaction() as transaction:
+                # Administration commands are not bound by the access mode.
+                kind = transaction.run(f"EXPLAIN {text}", parameters).consume().query_type
+            if kind != "r":
+                raise BadInput(_READ_ONLY)
+            with session.begin_transaction() as transaction:
+                result = transaction.run(text, parameters)
+                return list(result.keys()), list(result)
+
+    @contextmanager
+    def _session(self, **options: Any) -> Iterator[neo4j.Session]:
+        with (
+            self._explained(),
+            self.driver.session(
+                database=self.name,
+                fetch_size=-1,
+                max_transaction_retry_time=RETRY_SECONDS,
+                notifications_min_severity="OFF",  # a long warning for each label not yet in use
+                # On a cluster, a read must see the writes before it.
+                bookmark_manager=self.driver.execute_query_bookmark_manager,
+                **options,
+            ) as session,
+        ):
+            yield session
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except exceptions.AuthError as error:
+            raise ServerError(
+                f"Neo4j at {self.server} refused the login."
+                " Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            ) from error
+        except exceptions.Neo4jError as error:
+            if error.code == "Neo.ClientError.Statement.AccessMode":
+                raise BadInput(_READ_ONLY) from error
+            cause = (error.message or str(error.code)).splitlines()[0]
+            raise ServerError(f"Neo4j at {self.server} says: {cause}") from error
+        except exceptions.DriverError as error:
+            raise ServerError(
+                f"Neo4j at {self.server} does not answer. Check that it is running and that the"
+                " address is right, then run the command again."
+            ) from error
+
+
+_READ_ONLY = "This query would change the database, and `query` only reads. Use Neo4j Browser."

@@ -1,0 +1,50 @@
+"""Reading the whole graph into a snapshot."""
+
+import numpy as np
+import pandas as pd
+
+from kbgraph.arrays import Array, distinct
+from kbgraph.progress import track
+from kbgraph.snapshot import Snapshot, no_rows
+from kbgraph.store.database import Database
+from kbgraph.store.mapping import Mapping
+
+HEADS_A_QUERY = 20_000
+
+
+def read_snapshot(database: Database, mapping: Mapping) -> Snapshot:
+    found = database.row("snapshot/entities", **mapping.parameters())
+    nodes = pd.DataFrame(dict(found), dtype="str").sort_values("ids")
+    elements = pd.Index(nodes["elements"])
+
+    pairs: dict[tuple[str, bool], list[Array]] = {}
+    for start in track(range(0, len(elements), HEADS_A_QUERY), "Reading the graph"):
+        heads = elements[start : start + HEADS_A_QUERY].tolist()
+        rows = database.rows("snapshot/facts", heads=heads)
+        tails = elements.get_indexer(
+            pd.Index([t for row in rows for t in row["tails"]], dtype="str")
+        )
+        bounds = np.cumsum([len(row["tails"]) for row in rows], dtype=int)
+        for row, its_tails in zip(rows, np.split(tails, bounds), strict=False):
+            ends = np.column_stack([np.add(row["heads"], start), its_tails]).astype(np.int32)
+            if len(ends := ends[its_tails >= 0]):  # an edge may lead to a node that is no entity
+                pairs.setdefault((row["relation"], row["rejected"]), []).append(ends)
+
+    relations = pd.Index(sorted(name for name, rejected in pairs if not rejected), dtype="str")
+
+    def rows_of(rejected: bool) -> Array:
+        parts = [
+            np.insert(ends, 1, position, axis=1)
+            for position, name in enumerate(relations)
+            for ends in pairs.get((name, rejected), [])
+        ]
+        return distinct(np.concatenate([no_rows(), *parts]))
+
+    return Snapshot(
+        entities=pd.Index(nodes["ids"]),
+        relations=relations,
+        rows=rows_of(rejected=False),
+        names=pd.Index(nodes["names"]),
+        elements=elements,
+        rejected=rows_of(rejected=True),
+    )
