@@ -1,0 +1,36 @@
+"""Trying a model on facts that its graph lacks."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from kbgraph.evaluation.measures import (
+    TOP,
+    Measures,
+    Outcomes,
+    discovery_measures,
+    inference_measures,
+)
+from kbgraph.snapshot import Snapshot
+from kbgraph.triples import Triples
+
+if TYPE_CHECKING:
+    from kbgraph.models.base import Model
+
+
+def measure(model: "Model", graph: Snapshot, test: Triples, *, specialist: bool) -> Measures:
+    """Test facts of entities or relations that the graph lacks count as missed."""
+    rows = graph.encode(test.frame())
+    sources = len(np.unique(test.rows[:, 0]))
+    heads = rows[rows[:, 0] >= 0, 0]
+    asked = np.ones(len(graph.relations), bool)
+    batches = [found for _, found in model.discover(graph, heads[graph.present[heads]], asked, TOP)]
+    predicted = np.concatenate([rows[:0], *(batch.rows for batch in batches)])
+    outcomes = Outcomes(
+        predicted[:, 0],
+        np.concatenate([np.empty(0), *(batch.scores for batch in batches)]),
+        np.isin(graph.keys(predicted), graph.keys(rows[(rows >= 0).all(axis=1)])),
+    )
+    if specialist:
+        return inference_measures(outcomes, np.bincount(heads), sources)
+    return discovery_measures(outcomes, len(test), sources)

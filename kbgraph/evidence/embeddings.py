@@ -1,0 +1,74 @@
+"""DistMult, ComplEx and ANALOGY: a fact's score is `queries(head, step) @ entities[tail]`.
+
+A step is a relation, or `relation + relations` for its reverse. The three models differ only in
+how many coordinates are real scalars; the rest pair up as complex numbers. That is ANALOGY's
+almost-diagonal matrix (Liu et al. 2017), with DistMult and ComplEx as its two ends.
+"""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from kbgraph.evidence.hardware import fast_dtype
+
+SCALAR_SHARE = {"analogy": 0.5, "complex": 0.0, "distmult": 1.0}
+SCORES_AT_ONCE = 1 << 22  # few enough to stay in the processor's cache
+
+
+@dataclass(frozen=True)
+class Embeddings:
+    entities: Tensor  # [entities, width]
+    steps: Tensor  # [2 * relations, width]
+    scalars: int
+
+    @property
+    def device(self) -> torch.device:
+        return self.entities.device
+
+    def queries(self, heads: Tensor, steps: Tensor) -> Tensor:
+        """[queries, width]"""
+        return compose(self.entities[heads], self.steps[steps], self.scalars)
+
+    def scores(self, rows: Tensor) -> Tensor:
+        return torch.cat(
+            [
+                torch.linalg.vecdot(self.queries(heads, steps), self.entities[tails])
+                for heads, steps, tails in (chunk.T for chunk in rows.split(4096))
+            ]
+        )
+
+    def log_normalisers(self, heads: Tensor, steps: Tensor) -> Tensor:
+        """The logarithm of the denominator in FFD's equation 9, a sum over every entity."""
+        tails = self.entities.to(fast_dtype(self.device)).T
+        size = max(64, SCORES_AT_ONCE // len(self.entities))
+        sums = torch.empty(len(heads), device=self.device)
+        for start in range(0, len(heads), size):
+            chunk = slice(start, start + size)
+            queries = self.queries(heads[chunk], steps[chunk]).to(tails.dtype)
+            sums[chunk] = logsumexp((queries @ tails).float())
+        return sums
+
+    def log_probabilities(self, rows: Tensor) -> Tensor:
+        """log p(tail | head, step) for each row."""
+        return (self.scores(rows) - self.log_normalisers(rows[:, 0], rows[:, 1])).clamp(max=0)
+
+
+def logsumexp(scores: Tensor) -> Tensor:
+    """Along rows, through the fused log-softmax, which is faster than PyTorch's own."""
+    return scores[:, 0] - scores.log_softmax(1)[:, 0]
+
+
+def compose(heads: Tensor, steps: Tensor, scalars: int) -> Tensor:
+    def pairs(part: Tensor) -> Tensor:
+        return torch.view_as_complex(part.unflatten(1, (-1, 2)))
+
+    if scalars == heads.shape[1]:
+        return heads * steps
+    sizes = [scalars, heads.shape[1] - scalars]
+    (head_scalars, head_pairs), (step_scalars, step_pairs) = (
+        heads.split(sizes, 1),
+        steps.split(sizes, 1),
+    )
+    rotated = torch.view_as_real(pairs(head_pairs) * pairs(step_pairs)).flatten(1)
+    return torch.cat([head_scalars * step_scalars, rotated], 1)

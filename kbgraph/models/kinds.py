@@ -1,0 +1,29 @@
+"""The kinds of model by name. Importing this file imports none of them, nor PyTorch."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from kbgraph.errors import BadInput, NotFound
+
+if TYPE_CHECKING:
+    from kbgraph.models.base import Model
+
+DEFAULT = "ffd"
+# For (head, ?, ?), and the specialists for (head, relation, ?).
+GENERAL = {"ffd": "ffd.FFD"}
+SPECIAL: dict[str, str] = {}
+KINDS = list(GENERAL | SPECIAL)
+EMBEDDINGS = ["analogy", "complex", "distmult"]
+DEVICES = ["auto", "cpu", "cuda", "mps"]
+
+
+def model_class(kind: str, *, specialist: bool) -> "type[Model]":
+    if kind not in KINDS:
+        raise NotFound.among("kind of model", kind, KINDS)
+    if specialist and kind not in SPECIAL:
+        raise BadInput(f"{kind} learns every relation at once. Leave out --relation.")
+    if not specialist and kind not in GENERAL:
+        raise BadInput(f"{kind} learns one relation. Name it with --relation.")
+    module, name = (SPECIAL if specialist else GENERAL)[kind].split(".")
+    found: type[Model] = getattr(import_module(f"kbgraph.models.{module}"), name)
+    return found
