@@ -1,0 +1,59 @@
+"""The commands: parse, call the library, print."""
+
+import logging
+from typing import Any
+
+import click
+
+from kbgraph.cli import demo, facts, inspect, models, server
+from kbgraph.cli.output import Notices, plain
+from kbgraph.errors import KbgraphError
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # as in `kbgraph query … | head`, which click ends quietly
+            raise
+        except (KbgraphError, OSError) as error:
+            raise click.ClickException("\n".join(map(plain, str(error).split("\n")))) from error
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # in the order of use
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("-g", "--graph", metavar="NAME", help="A managed graph.  [default: default]")
+@click.version_option(package_name="kbgraph")
+def main(graph: str | None) -> None:
+    """Find the facts that a knowledge graph is missing.
+
+    With NEO4J_URI set and no -g, kbgraph uses that server instead of its own.
+
+    \b
+    Example:
+      kbgraph load facts.tsv
+      kbgraph train
+      kbgraph discover
+      kbgraph browse
+    """
+    log = logging.getLogger("kbgraph")
+    log.handlers = [Notices()]
+    log.setLevel(logging.INFO)
+    logging.getLogger("neo4j").addHandler(logging.NullHandler())  # it logs each retry
+
+
+for command in (
+    demo.demo,
+    facts.load,
+    models.train,
+    models.discover,
+    inspect.browse,
+    facts.split,
+    models.evaluate,
+    inspect.status,
+    inspect.query,
+    server.server,
+):
+    main.add_command(command)

@@ -1,0 +1,90 @@
+"""Commands that use a model: train, discover and evaluate."""
+
+import time
+from typing import Any
+
+import click
+
+from kbgraph.cli.common import PATH, device_option, json_option, open_graph, seed_option, yes_option
+from kbgraph.cli.output import notice, print_json, print_proposals, say
+from kbgraph.models import kinds
+
+ROWS_SHOWN = 20
+
+
+@click.command()
+@click.option("--model", type=click.Choice(kinds.KINDS), default=kinds.DEFAULT, show_default=True)
+@click.option("--name", help="Save it under this name, not its kind's.")
+@click.option(
+    "--embedding", type=click.Choice(kinds.EMBEDDINGS), default="analogy", show_default=True
+)
+@click.option("--feedback/--no-feedback", default=True, help="FFD's feedback learning.")
+@seed_option
+@device_option
+def train(**options: Any) -> None:
+    """Train a model on the graph and save it. It stops by itself.
+
+    \b
+    Example:
+      kbgraph train --model ffd --embedding complex
+    """
+    started = time.monotonic()
+    trained = open_graph().train(**options)
+    seconds = time.monotonic() - started
+    say(f"Trained {trained.name} on {trained.facts:,} facts in {seconds:.0f} s.", *trained.summary)
+
+
+@click.command()
+@click.option("--model", metavar="NAME", help="A saved model.  [default: the latest]")
+@click.option("--head", "given", multiple=True, help="An id or a name.  [default: every entity]")
+@click.option("--heads", "listed", metavar="FILE", help="A file of heads, one id a line.")
+@click.option("--relation", "relations", multiple=True, help="Propose only this relation.")
+@click.option("--top", default=10, show_default=True, help="The most proposals a head.")
+@click.option("--min-score", type=float, help="[default: 0.2 where scores are probabilities]")
+@click.option("--output", type=PATH, metavar="FILE", help="Also write every proposal here.")
+@click.option("--write/--no-write", default=True, help="Store the proposals in the graph.")
+@device_option
+@yes_option
+def discover(given: tuple[str, ...], listed: str | None, **options: Any) -> None:
+    """Propose missing facts, in place of the open proposals of the same heads.
+
+    \b
+    Example:
+      kbgraph discover --head "Stanford Law School"
+      kbgraph discover --top 50 --output proposals.tsv
+    """
+    from kbgraph.formats import read_ids
+
+    heads = [*given, *read_ids(listed)] if listed else list(given) or None
+    shown = max(ROWS_SHOWN, options["top"] * len(given))
+    proposals = open_graph().discover(heads, keep=shown, **options)
+    run = proposals.attrs
+    if len(proposals):
+        print_proposals(proposals)
+    elif run["min_score"]:
+        notice(f"Nothing scored {run['min_score']:g} or more. See the rest with --min-score 0.")
+    stored = f"{run['written']:,} written, {run['replaced']:,} replaced"
+    say(
+        f"Model {run['model']}: {run['proposals']:,} proposals for {run['heads']:,}"
+        f" head{'s' * (run['heads'] != 1)}, {stored if options['write'] else 'none written'}."
+    )
+
+
+@click.command()
+@click.argument("test")
+@click.option("--model", metavar="NAME", help="A saved model.  [default: the latest]")
+@json_option
+@device_option
+def evaluate(test: str, as_json: bool, **options: Any) -> None:
+    """Measure a model on facts that the graph lacks. The graph is not changed.
+
+    \b
+    Example:
+      kbgraph evaluate parts/test.tsv
+    """
+    measures = open_graph().evaluate(test, **options)
+    rounded = {name: value and round(value, 4) for name, value in measures.items()}
+    if as_json:
+        print_json(rounded)
+    else:
+        say(*(f"{name:<12}{'none' if value is None else value}" for name, value in rounded.items()))

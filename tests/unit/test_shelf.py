@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+import torch
+
+from kbgraph import BadInput
+from kbgraph.models import kinds, saving, shelf
+from kbgraph.models.settings import Settings
+
+CPU = torch.device("cpu")
+
+
+@pytest.fixture(scope="module")
+def graph(snapshot):
+    return snapshot(
+        *(f"e{i} {r} e{i % n}" for i in range(40) for r, n in [("r", 3), ("s", 6)] if i % 7 != n)
+    )
+
+
+def everything(model, graph):
+    [(_, found)] = model.discover(graph, np.arange(40), np.ones(2, bool), 5)
+    return found.rows.tolist(), found.scores.tolist()
+
+
+@pytest.mark.parametrize("kind", kinds.GENERAL)
+def test_a_model_repeats_under_its_seed_and_survives_saving(graph, kind, tmp_path):
+    settings = Settings(kind, seed=3)
+    model, again = (
+        kinds.model_class(kind, specialist=False).train(graph, settings, CPU) for _ in "12"
+    )
+    models = shelf.Shelf(tmp_path)
+    models.save(kind, settings, graph, again)
+    saved = models.open(models.choose(None), CPU)
+    assert everything(saved.model, graph) == everything(model, graph) != ([], [])
+    assert saved.card.settings == settings
+    assert saved.entities.equals(graph.entities)
+
+
+def test_the_latest_is_the_default(graph, tmp_path):
+    models = shelf.Shelf(tmp_path)
+    for name in "bca":
+        models.save(name, Settings(), graph, {})
+    assert models.choose(None).name == "a"
+
+
+def test_a_failed_save_keeps_the_old_model(graph, tmp_path, monkeypatch):
+    def half_written(tensors, path, metadata):
+        path.write_bytes(b"half")
+        raise OSError("No space left on device")
+
+    models = shelf.Shelf(tmp_path)
+    card = models.save("m", Settings(), graph, {})
+    monkeypatch.setattr(saving, "save_file", half_written)
+    with pytest.raises(OSError, match="No space"):
+        models.save("m", Settings(seed=1), graph, {})
+    assert models.cards() == [card]
+    assert len(list(tmp_path.iterdir())) == 1
+
+
+def test_a_newer_or_broken_file_is_refused(graph, tmp_path, monkeypatch):
+    models = shelf.Shelf(tmp_path)
+    with monkeypatch.context() as future:
+        future.setattr(shelf, "FORMAT", 99)
+        models.save("m", Settings(), graph, {})
+    with pytest.raises(BadInput, match="Upgrade kbgraph"):
+        models.choose("m")
+    (tmp_path / "m.safetensors").write_bytes(b"\x80\x04 a pickle")
+    with pytest.raises(BadInput, match="not a whole kbgraph model"):
+        models.choose("m")
+
+
+def test_relations_that_look_alike_get_different_model_names():
+    names = [
+        shelf.default_name(Settings("pra", r)) for r in ("spouse", "Spouse", "/spouse", "配偶")
+    ]
+    assert names[0] == "pra-spouse"
+    assert len({name.lower() for name in names}) == 4
