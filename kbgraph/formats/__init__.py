@@ -1,7 +1,9 @@
 """Files to tables of facts, and back.
 
-Bytes (`files`) become text (`text`), then cells (`delimited`, `typed`), then a `table` whose
-`columns` have roles. `dataset` joins what the readers find, and `writers` goes the other way.
+`sources` sends each file to its reader. For tables, bytes (`files`) become `text`, then a `grid` of
+cells (`delimited`, `typed`), then a `table` whose `columns` have roles. `rdf`, `graphml`,
+`neo4j_csv`, `numbered` and `dumps` read the rest. Every reader yields batches of facts and leaves
+all else in the `reading`, which `dataset` sums up. `writers` goes the other way.
 """
 
 from kbgraph.formats.dataset import Dataset, read_dataset, read_facts, read_ids, read_table

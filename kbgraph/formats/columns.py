@@ -1,5 +1,7 @@
 """Which columns of a table hold the head, the relation and the tail."""
 
+import re
+
 import pandas as pd
 
 from kbgraph.errors import BadInput
@@ -17,6 +19,8 @@ FACT_ROLES = {
     "relation": _spellings("relation predicate relationship rel pred type property edge label r p"),
     "tail": _spellings("tail object obj target dst destination to end entity2 node2 t o"),
 }
+TELLING = {*COLUMNS, "subject", "predicate", "object", "source", "target", "relationship"}
+CYPHER_TYPE = re.compile(r"type\(\w+\)")  # in the header of a download from Neo4j Browser
 FIX = "Add the header head, relation, tail in the file's order, or load it with"
 
 
@@ -24,21 +28,9 @@ def is_fact_header(row: list[str], option: str | None) -> bool:
     if _names_a_header(option):
         return len(find(row, _roles(option))) == len(COLUMNS)
     found = find(row, FACT_ROLES)
+    telling = sum(word(row[position]) in TELLING for position in found.values())
     # Single letters and everyday words are also ids, so they count only as a complete set.
-    return len(found) == len(COLUMNS) or sum(word(row[p]) in _TELLING for p in found.values()) > 1
-
-
-_TELLING = {
-    *COLUMNS,
-    "subject",
-    "predicate",
-    "object",
-    "source",
-    "target",
-    "relationship",
-    "from",
-    "to",
-}
+    return len(found) == len(COLUMNS) or telling > 1 or any(map(CYPHER_TYPE.fullmatch, row))
 
 
 def fact_columns(table: Table) -> dict[str, int]:
@@ -125,7 +117,7 @@ def _is_relation(
         return False
     entities = heads.unique()
     shared, others_shared = kinds.isin(entities).mean(), others.isin(entities).mean()
-    return bool(others_shared > shared + 0.25 or (5 * len(kinds) < len(others) > 20))
+    return bool(others_shared > shared + 0.25 or 4 * len(kinds) <= len(others))
 
 
 def _has_nul(sample: pd.DataFrame) -> bool:

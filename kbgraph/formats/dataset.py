@@ -10,11 +10,11 @@ import pandas as pd
 from kbgraph.errors import BadInput
 from kbgraph.formats import limits, tables
 from kbgraph.formats.derived import with_derived
+from kbgraph.formats.literals import read_literals
 from kbgraph.formats.reading import LITERAL_COLUMNS, Reading
 from kbgraph.formats.recipes import Recipe, is_recipe
 from kbgraph.formats.sources import Source, fact_batches, one_table
 from kbgraph.formats.writers import write_table
-from kbgraph.progress import track
 from kbgraph.triples import COLUMNS, Triples
 
 RENAMED = {"id": "source_id", "name": "source_name"}  # the key and the name are kbgraph's own
@@ -57,7 +57,7 @@ def read_dataset(
     plan, sources = _resolved(recipe, sources)
     advice = "Correct it, or load the other rows with --skip-bad FILE."
     reading = Reading(columns or plan.columns, encoding, dates, decimal, bool(skip_bad), advice)
-    for source, read in [(names, tables.read_names), (literals, tables.read_literals)]:
+    for source, read in [(names, tables.read_names), (literals, read_literals)]:
         if source is not None:
             with one_table(source) as table:
                 read(table, reading)
@@ -65,6 +65,7 @@ def read_dataset(
     facts = with_derived(facts, plan.derived, reading.notes)
     if sources and not rows:
         reading.notes.append("No facts were found.")
+    reading.notes += [*_lookalikes(facts.entities), *_lookalikes(facts.relations)]
     if skip_bad:
         _save_skipped(reading, Path(skip_bad))
     links = tuple(link for link in plan.links if link in facts.relations)
@@ -117,13 +118,24 @@ def _encoded(batches: Iterator[pd.DataFrame]) -> tuple[Triples, int]:
         sizes.append(len(batch))
         return batch
 
-    facts = Triples.from_frames(map(counted, track(batches, "Reading")))
+    facts = Triples.from_frames(map(counted, batches))
     if len(facts.relations) > limits.RELATIONS:
         raise BadInput(
             f"The facts have {len(facts.relations):,} relations, and the limit is "
             f"{limits.RELATIONS:,}. Check the order of the columns, which --columns sets."
         )
     return facts, sum(sizes)
+
+
+def _lookalikes(words: pd.Index) -> list[str]:
+    """Ids are exact, so those that differ only in how an accent or a space is coded stay apart."""
+    plain = words.str.strip().str.replace("\xa0", " ")
+    coded = ~plain.str.isascii()
+    plain = plain[~coded].append(plain[coded].str.normalize("NFC"))
+    twins = plain[plain.duplicated()].unique()
+    if twins.empty:
+        return []
+    return [f"Spellings that look alike were kept apart: {len(twins):,}, such as {twins[0]!r}."]
 
 
 def _same_file(path: Path, source: Source | None) -> bool:

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -30,14 +31,14 @@ def delimited_grid(file: File, reading: Reading, delimiters: str = "\t;,|") -> G
     text = reading.text(file)
     delimiter = _delimiter("".join(islice(_lines(text), 200)), delimiters)
     if text.has_quotes and (delimiter != "\t" or quotes_are_syntax(lambda: _lines(text))):
-        rows, quotes = _quoted_rows(text, delimiter), ", quoted cells"
+        rows, quotes = _quoted_rows(text, delimiter, reading), ", quoted cells"
     else:
         rows, quotes = _plain_rows(text, delimiter), ", quotes kept" if text.has_quotes else ""
     return Grid(
         file.label,
         f"{text.encoding} text, {DELIMITERS[delimiter]}{quotes}",
         (_frame(file.label, numbers, cells) for numbers, cells in rows),
-        decimal=None if delimiter == ";" else ".",  # semicolons go with decimal commas
+        delimiter=delimiter,
     )
 
 
@@ -48,12 +49,17 @@ def quotes_are_syntax(lines: Callable[[], Iterable[str]]) -> bool:
     with the next, or some cell holds a character that programs quote.
     """
     try:
-        for _ in csv.reader(lines(), delimiter="\t", strict=True):
+        for _ in _reader(lines(), "\t"):
             pass
     except csv.Error:
         return False
     quoting = re.compile(r'(^|\t)"[^"]*([,; \t\r\n]|"")|^"[^"]*"(\t"|\s*$)')
     return any(map(quoting.search, lines()))
+
+
+def _reader(lines: Iterable[str], delimiter: str) -> Any:
+    # Arrow's reader is faster, but lets an unclosed quote swallow the rest of the file.
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
 
 
 def _lines(text: Text) -> Iterator[str]:
@@ -79,21 +85,26 @@ def _plain_rows(text: Text, delimiter: str) -> Iterator[tuple[Iterable[int], pa.
         yield range(first, first + len(lines)), pc.split_pattern(lines, delimiter)
 
 
-def _quoted_rows(text: Text, delimiter: str) -> Iterator[tuple[Iterable[int], pa.Array]]:
-    # Arrow's reader is faster, but lets an unclosed quote swallow the rest of the file.
-    rows = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+def _quoted_rows(
+    text: Text, delimiter: str, reading: Reading
+) -> Iterator[tuple[Iterable[int], pa.Array]]:
+    rows = _reader(_lines(text), delimiter)
 
     def numbered() -> Iterator[tuple[int, list[str]]]:
-        start = 1
+        start, spanning = 1, 0
         try:
             for row in rows:
                 yield start, row
+                spanning = spanning or (start if rows.line_num > start else 0)
                 start = rows.line_num + 1
         except csv.Error as error:
             raise BadInput(
                 f"{text.file.label}, line {start}: a quote does not enclose a whole cell "
                 f"({error}). Put the cell in quotes, and double the quotes inside it."
             ) from None
+        if spanning:  # two stray quotes look just the same
+            place = f"{text.file.label}, line {spanning}"
+            reading.notes.append(f"{place}: a quoted cell runs over several lines.")
 
     remaining = numbered()
     while batch := dict(islice(remaining, BATCH)):

@@ -8,7 +8,7 @@ import pooch
 
 from kbgraph import home
 from kbgraph.errors import BadInput, NotFound
-from kbgraph.formats.files import files_in
+from kbgraph.formats.listing import files_in
 from kbgraph.formats.recipes import Recipe
 from kbgraph.progress import track
 

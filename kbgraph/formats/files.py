@@ -1,33 +1,43 @@
-"""Where bytes come from: a path, a folder, an archive or standard input, compressed or not."""
+"""A file, on disk or in an archive: its format, and its bytes decompressed."""
 
 import hashlib
 import io
 import re
-import shutil
-import sys
-import tarfile
-import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path, PurePath
-from tempfile import TemporaryDirectory
-from typing import Any, BinaryIO
+from typing import Any
 
 from xopen import xopen
 
-from kbgraph.errors import BadInput, KbgraphError, NotFound
+from kbgraph.errors import BadInput, KbgraphError
 from kbgraph.formats import limits
+from kbgraph.progress import bar
 
 COMPRESSIONS = {".gz", ".bz2", ".xz", ".zst"}
-ARCHIVES = {".zip", ".tar", ".tgz"}
+SPREADSHEETS = {".xlsx", ".xlsm", ".xls", ".ods"}
+JSON_LINES = {".jsonl", ".ndjson"}
+RDF = {".nt", ".nq", ".ttl"}
+SUFFIXES = {
+    ".tsv",
+    ".tab",
+    ".csv",
+    ".del",
+    ".parquet",
+    ".graphml",
+    *SPREADSHEETS,
+    *JSON_LINES,
+    *RDF,
+}
+SLOW_BYTES = 20_000_000  # a larger file gets a progress bar
 
 # How the formats begin, for standard input and for names that say nothing.
 SIGNATURES = {
     ".parquet": rb"PAR1",
     ".xlsx": rb"PK\x03\x04",
-    ".jsonl": rb'\s*\{\s*"',
+    ".jsonl": rb'[\s[]*\{\s*"',
     ".graphml": rb"\s*<(\?xml|graphml)",
     ".ttl": rb"(#.*\n|\s)*(@prefix|@base|PREFIX|BASE) [^\n<]*<",
     ".nq": rb"(#.*\n|\s)*(<\w+:\S*>|_:\S+)\s+<\w+:\S*>\s.*\.\r?(\n|$)",
@@ -58,7 +68,7 @@ class File:
     @cached_property
     def format(self) -> str:
         """The usual suffix of the file's format."""
-        if self.suffix not in {"", ".txt"}:
+        if self.suffix in SUFFIXES:
             return self.suffix
         with self.open() as stream:
             start = stream.read(4096)
@@ -67,12 +77,16 @@ class File:
     @contextmanager
     def open(self) -> Iterator[io.BufferedReader]:
         """The decompressed bytes."""
+        slow = self.packed_bytes > SLOW_BYTES
         with (
             unreadable(self.label),
             self.opener() as packed,
             xopen(packed, "rb", threads=0) as stream,
+            bar(f"Reading {self.path.name}", self.packed_bytes)
+            if slow
+            else nullcontext() as advance,
         ):
-            yield io.BufferedReader(_Limited(stream, self))
+            yield io.BufferedReader(_Metered(self, packed, stream, advance))
 
     def read(self) -> io.BytesIO:
         """The whole file, for the formats whose readers seek."""
@@ -109,76 +123,25 @@ def unreadable(label: str) -> Iterator[None]:
         ) from error
 
 
-@contextmanager
-def files_in(source: Path) -> Iterator[list[File]]:
-    """The file itself, or the visible files of a folder or an archive."""
-    with ExitStack() as stack:
-        if str(source) == "-":
-            yield [File.at(_saved(sys.stdin.buffer, "input", stack), "standard input")]
-        elif not source.exists():
-            raise NotFound(f"There is no file or folder {source}. Check the path.")
-        elif source.is_dir():
-            paths = sorted(path for path in source.rglob("*") if path.is_file())
-            yield [File.at(path) for path in paths if _visible(path.relative_to(source))]
-        elif is_archive(source):
-            with unreadable(str(source)):
-                members = dict(_members(source, stack))
-            yield [
-                File(f"{source}/{name}", PurePath(name), source.stat().st_size, members[name])
-                for name in sorted(members)
-                if _visible(PurePath(name))
-            ]
-        elif source.is_file():
-            yield [File.at(source)]
-        else:
-            pipe = stack.enter_context(source.open("rb"))
-            yield [File.at(_saved(pipe, source.name, stack), str(source))]
+@dataclass(eq=False)
+class _Metered(io.RawIOBase):
+    """A stream that reports its progress, and stops a decompression bomb."""
 
-
-def _saved(pipe: BinaryIO, name: str, stack: ExitStack) -> Path:
-    """A temporary copy of a stream that can be read only once."""
-    path = Path(stack.enter_context(TemporaryDirectory()), name)
-    with path.open("wb") as copy:
-        shutil.copyfileobj(pipe, copy)
-    return path
-
-
-def is_archive(path: PurePath) -> bool:
-    return uncompressed(path).suffix.lower() in ARCHIVES
-
-
-def _members(path: Path, stack: ExitStack) -> Iterator[tuple[str, Callable[[], Any]]]:
-    """The regular files of an archive. Links are left out: they could point anywhere."""
-    archive, size = File.at(path), 0
-    if archive.suffix == ".zip":
-        zipped = stack.enter_context(zipfile.ZipFile(path))
-        archive.check_unpacked(sum(entry.file_size for entry in zipped.infolist()))
-        names = (entry.filename for entry in zipped.infolist() if not entry.is_dir())
-        yield from ((name, partial(zipped.open, name)) for name in names)
-        return
-    stream = stack.enter_context(xopen(path, "rb", threads=0))
-    tar = stack.enter_context(tarfile.open(fileobj=stream, mode="r:"))  # noqa: SIM115
-    for member in tar:
-        archive.check_unpacked(size := size + member.size + tarfile.BLOCKSIZE)
-        if member.isfile():
-            yield member.name, partial(tar.extractfile, member)
-
-
-def _visible(path: PurePath) -> bool:
-    return not any(re.match(r"\.[^.]|__MACOSX|~\$", part) for part in path.parts)
-
-
-class _Limited(io.RawIOBase):
-    """A stream that stops a decompression bomb."""
-
-    def __init__(self, stream: Any, file: File) -> None:
-        self.stream, self.file, self.size = stream, file, 0
+    file: File
+    packed: Any
+    stream: Any
+    advance: Callable[[float], None] | None
+    position: int = 0
+    unpacked: int = 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         count: int = self.stream.readinto(buffer)
-        self.size += count
-        self.file.check_unpacked(self.size)
+        self.unpacked += count
+        self.file.check_unpacked(self.unpacked)
+        if self.advance:
+            self.advance(self.packed.tell() - self.position)
+            self.position = self.packed.tell()
         return count

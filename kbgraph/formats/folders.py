@@ -4,13 +4,11 @@ import re
 from dataclasses import dataclass
 
 from kbgraph.errors import BadInput, NotFound
-from kbgraph.formats.files import File
+from kbgraph.formats.files import SUFFIXES, File
 from kbgraph.formats.reading import Reading
 
 SPLIT = re.compile(r"(?:.*[-_.])?(train|valid|dev|test)(?:2id)?")
 PAPERWORK = re.compile(r"readme|licen[cs]e|copying|changelog|notice|manifest|citation")
-DATA = {"", ".tsv", ".tab", ".csv", ".txt", ".del", ".nt", ".nq", ".ttl", ".graphml"}
-DATA |= {".jsonl", ".ndjson", ".parquet", ".xlsx", ".xlsm", ".xls", ".ods"}
 ID_MAPS = ["entity2id", "relation2id", "entity_ids", "relation_ids"]
 
 
@@ -21,7 +19,11 @@ class Folder:
 
 
 def data_files(files: list[File]) -> list[File]:
-    return [file for file in files if file.suffix in DATA and not PAPERWORK.search(file.stem)]
+    return [
+        file
+        for file in files
+        if file.suffix in SUFFIXES | {"", ".txt"} and not PAPERWORK.search(file.stem)
+    ]
 
 
 def is_numbered(file: File) -> bool:

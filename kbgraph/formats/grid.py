@@ -18,7 +18,7 @@ class Grid:
     batches: Iterator[pd.DataFrame]  # text, "" for a gap; columns 0, 1, …; indexed by `unit`
     unit: str = "line"
     header: list[str] | None = None  # where the format itself names the columns
-    decimal: str | None = "."  # the mark to assume in 1.234, unless the file shows another
+    delimiter: str | None = None  # of text, whose numbers may be spelled in any way
 
     @property
     def place(self) -> str:

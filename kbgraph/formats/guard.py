@@ -8,8 +8,8 @@ from kbgraph.formats.reading import Cells, Mask
 
 FORMULA = r"'*[=+@-][\s\S]"
 NUMBER = r"'*[+-]\d+(\.\d+)?([eE][+-]?\d+)?"  # harmless, and other programs must match it
-SPACE = "[\t-\r\x1c- \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"  # as `strip`
-PADDED = rf"^'*{SPACE}|{SPACE}'*$"
+SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\ufeff"  # and byte-order marks
+PADDED = f"^'*[{SPACES}]|[{SPACES}]'*$"
 
 
 def guarded(cells: Cells) -> Cells:
@@ -19,7 +19,7 @@ def guarded(cells: Cells) -> Cells:
 
 def unguarded(cells: Cells) -> Cells:
     """The text of cells, without the spaces around them."""
-    cells = cells.str.strip()
+    cells = cells.str.strip(SPACES)
     if not cells.str.startswith("'").any():
         return cells
     wrapped = cells.str.startswith("'") & cells.str.endswith("'") & cells.str.contains(PADDED)

@@ -22,7 +22,8 @@ APOC = {
     "_type": ":TYPE",
 }
 ROLES = {"ID": "id", "START_ID": "head", "TYPE": "relation", "END_ID": "tail"}
-NUMERIC = {"BYTE", "SHORT", "INT", "LONG", "FLOAT", "DOUBLE"}
+NUMBERS = dict.fromkeys(["BYTE", "SHORT", "INT", "LONG"], r"[+-]?\d+(\.0)?")
+NUMBERS |= dict.fromkeys(["FLOAT", "DOUBLE"], r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
 
 def is_neo4j_header(row: list[str]) -> bool:
@@ -80,13 +81,16 @@ def _add_nodes(table: Table, rows: pd.DataFrame, fields: dict[str, dict[str, str
         if column in ROLES.values() or field["kind"] == "IGNORE" or not name:
             continue
         found = pd.DataFrame({"id": rows["id"], "property": name, "value": rows[column]})
-        if name == "name":
+        if name.lower() == "name":
             reading.add_names(place, found.rename(columns={"value": "name"}))
             continue
         if field["array"] or field["kind"] == "LABEL":
             separator = ";" if field["array"] else "[;:]"
             found = found.assign(value=found["value"].str.split(separator)).explode("value")
         found = found[found["value"] != ""]
-        convert = values.number if field["kind"] in NUMERIC else str
+        if pattern := NUMBERS.get(field["kind"]):
+            cause = f"{name} is not a plain {field['kind'].lower()}"
+            found = reading.without(place, found, ~found["value"].str.fullmatch(pattern), cause)
+        convert = values.number if pattern else str
         typed = pd.Series(map(convert, found["value"].tolist()), found.index, object)
         reading.add_literals(place, found.assign(value=typed))

@@ -82,7 +82,7 @@ class Recipe(Section, frozen=True):
         """A built-in recipe, or the one at a path that ends in .toml."""
         if not is_recipe(name):
             raise NotFound.among("recipe", name, recipe_names())
-        file = Path(name) if name.endswith(".toml") else files("kbgraph.loaders") / f"{name}.toml"
+        file = files("kbgraph.loaders") / f"{name}.toml" if name in recipe_names() else Path(name)
         try:
             return msgspec.convert(tomllib.loads(file.read_text("utf-8-sig")), cls)
         except FileNotFoundError:
@@ -97,4 +97,4 @@ def recipe_names() -> list[str]:
 
 
 def is_recipe(name: str) -> bool:
-    return name.endswith(".toml") or name in recipe_names()
+    return name.lower().endswith(".toml") or name in recipe_names()

@@ -11,8 +11,10 @@ import pandas as pd
 from kbgraph.errors import BadInput
 from kbgraph.formats import tables
 from kbgraph.formats.columns import is_fact_header
-from kbgraph.formats.files import File, files_in, is_archive
+from kbgraph.formats.files import RDF, File
 from kbgraph.formats.folders import Folder, arrange, data_files, is_numbered
+from kbgraph.formats.listing import files_in, is_archive
+from kbgraph.formats.literals import read_literals
 from kbgraph.formats.neo4j_csv import is_neo4j_header, read_neo4j_csv
 from kbgraph.formats.numbered import read_numbered
 from kbgraph.formats.reading import Reading
@@ -59,13 +61,13 @@ def one_table(source: Source) -> Iterator[File | pd.DataFrame]:
 
 
 def _folder_facts(folder: Folder, reading: Reading, imports: list[Table]) -> Iterator[pd.DataFrame]:
-    for stem, read in [("names", tables.read_names), ("literals", tables.read_literals)]:
+    for stem, read in [("names", tables.read_names), ("literals", read_literals)]:
         if stem in folder.extras:
             read(folder.extras[stem], reading)
     for file in folder.facts:
         if is_numbered(file):
             yield from read_numbered(file, folder.extras, reading)
-        elif file.format in {".nt", ".nq", ".ttl"}:
+        elif file.format in RDF:
             from kbgraph.formats.rdf import read_rdf
 
             yield from read_rdf(file, reading)

@@ -12,6 +12,7 @@ from kbgraph.formats.grid import Grid
 from kbgraph.formats.reading import Reading
 
 TITLE_ROWS = 20
+REMARK = re.compile("#|sep=")  # all that may stand above the data where there is no header
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,10 @@ class Table:
         for position, row in enumerate(top):
             if is_header(row):
                 return cls(grid, reading, row, sample[:position], sample[position + 1 :], rest)
-        remarks = next((position for position, row in enumerate(top) if not _is_remark(row)), 0)
+        widths = [sum(map(bool, row)) for row in top]
+        remarks = 0
+        while top and REMARK.match(top[remarks][0]) and widths[remarks] != widths[-1]:
+            remarks += 1
         return cls(grid, reading, None, sample[:remarks], sample[remarks:], rest)
 
     def under_first_full_row(self) -> Self:
@@ -77,8 +81,8 @@ class Table:
     def _account(self, columns: Mapping[str, int]) -> None:
         grid, reading = self.grid, self.reading
         if len(self.title):
-            data = self.title.apply(lambda row: not _is_remark(list(row)), axis=1)
-            data &= (self.title != "").sum(axis=1) >= max(len(self.filled), 2)
+            data = ~self.title[0].str.match(REMARK.pattern)
+            data &= (self.title != "").sum(axis=1) >= len(self.filled)
             reading.refuse(grid.place, self.title[data], "a full row stands above the header")
             reading.notes.append(
                 f"{grid.label}: the text up to {grid.unit} {self.title.index[-1]} is a title, "
@@ -103,7 +107,3 @@ def find(header: Sequence[str], roles: Mapping[str, Sequence[str]]) -> dict[str,
         if (position := next((p for p in positions if p not in found.values()), None)) is not None:
             found[role] = position
     return found
-
-
-def _is_remark(row: list[str]) -> bool:
-    return bool(re.match(r"# |#$|sep=", row[0])) and (row[0] != "#" or not any(row[1:]))

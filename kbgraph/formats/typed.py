@@ -74,7 +74,9 @@ def sheet_grids(file: File, reading: Reading) -> list[Grid]:
         data.seek(0)
         book = CalamineWorkbook.from_filelike(data)
         sheets = {
-            sheet.name: book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         }

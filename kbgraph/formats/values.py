@@ -11,6 +11,7 @@ from typing import TypeAlias
 import pandas as pd
 
 from kbgraph.errors import BadInput
+from kbgraph.formats.grid import Grid
 from kbgraph.formats.reading import Reading
 
 Value: TypeAlias = int | float | str
@@ -29,18 +30,13 @@ RDF_DATE = re.compile(r"([+-]?\d{1,12})(?:-(\d\d?|##)(?:-(\d\d?|##))?)?(?:T00:00
 SHORT_YEAR = re.compile(r"\d\d?(/\d\d?/|[ -][A-Za-z]{3}[ -])\d\d|\d\d\.\d\d\.\d\d")
 DAY_ORDERS = {"dmy": "%d %m %Y", "mdy": "%m %d %Y"}
 CLEAR_DAYS = ["%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"]
-OPTIONS = {
-    ".": "--decimal .",
-    ",": "--decimal ,",
-    "dmy": "--dates dmy",
-    "mdy": "--dates mdy",
-}
+OPTIONS = {".": "--decimal", ",": "--decimal", "dmy": "--dates", "mdy": "--dates"}
 
 
-def typed(place: str, rows: pd.DataFrame, reading: Reading, decimal: str | None) -> pd.DataFrame:
+def typed(rows: pd.DataFrame, grid: Grid, reading: Reading) -> pd.DataFrame:
     """Literals with their values converted. Clear values settle how unclear ones are read."""
     short = rows["value"].str.fullmatch(SHORT_YEAR.pattern)
-    rows = reading.without(place, rows, short, "the date needs a year of four digits")
+    rows = reading.without(grid.place, rows, short, "the date needs a year of four digits")
     choices = {text: readings(text) for text in rows["value"].unique()}
     shown = Counter(next(iter(found)) for found in choices.values() if len(found) == 1)
     conventions = {
@@ -52,13 +48,16 @@ def typed(place: str, rows: pd.DataFrame, reading: Reading, decimal: str | None)
         found = choices[text]
         if len(set(found.values())) <= 1:
             return next(iter(found.values()), text)
+        pointed = "." in text and "." in found
+        if pointed and grid.delimiter is None:  # a true number of a workbook or a frame
+            return found["."]
         if settled := conventions & found.keys():
             return found[settled.pop() or ""]
-        if decimal and decimal in text and "." in found and not shown[","]:
-            return found[decimal]
+        if pointed and grid.delimiter != ";" and not shown[","]:  # semicolons go with commas
+            return found["."]
         line = rows.index[rows["value"] == text][0]
-        options = " or ".join(f"{found[key]} ({OPTIONS[key]})" for key in found)
-        raise BadInput(f"{place} {line}: {text} may be {options}. Give one of these options.")
+        options = " or ".join(f"{found[key]} ({OPTIONS[key]} {key})" for key in found)
+        raise BadInput(f"{grid.place} {line}: {text} may be {options}. Give one of these options.")
 
     values = {text: value(text) for text in choices}
     converted = pd.Series([values[text] for text in rows["value"].tolist()], rows.index, object)
@@ -105,6 +104,8 @@ def number(text: str) -> Value:
 def _dates(text: str) -> dict[str, Value]:
     day = re.sub(r" 0?0:00(:00)?$| 12:00(:00)? AM$|(?<=\d)(st|nd|rd|th)\b", "", text)
     words = re.sub(r"[\s,./-]+", " ", day).replace("Sept ", "Sep ").strip()
+    if not re.fullmatch(r"\d{4} \d+ \d+|(\w+ ){1,2}\d{4}", words):
+        return {}
     forms = [("date", form) for form in [*CLEAR_DAYS, "%b %Y", "%B %Y"]]
     # Nobody writes the month first between dots.
     forms += [("date", DAY_ORDERS["dmy"])] if "." in text else DAY_ORDERS.items()

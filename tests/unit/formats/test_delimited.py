@@ -122,3 +122,29 @@ def test_a_table_keeps_its_further_columns_and_line_numbers(save):
         2: {"head": "a\nb", "relation": "r", "tail": "c", "verdict": "yes"},
         5: {"head": "007", "relation": "r", "tail": "d", "verdict": ""},
     }
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        ("Zo\xeb\tr\tZoe\u0308\n", "look alike were kept apart: 1"),
+        ('a\tr\t"open\nb\tr\t12"\n', "line 1: a quoted cell runs over several lines"),
+        ("Zoë\tr\tb".encode("cp1252"), "read as Windows-1252"),
+    ],
+)
+def test_a_doubtful_reading_is_pointed_out(save, content, note):
+    assert note in read_dataset([save("facts.tsv", content)]).notes[0]
+
+
+def test_ids_above_a_header_word_are_not_dropped_as_a_title(save):
+    with pytest.raises(BadInput, match="line 1: a full row stands above the header"):
+        read_ids(save("heads.txt", "arm\nhead\nleg\n"))
+
+
+def test_an_empty_list_of_ids_is_refused(save):
+    with pytest.raises(BadInput, match="one id a line"):
+        read_ids(save("heads.txt", "\n"))
+
+
+def test_a_first_id_may_look_like_a_comment(save, facts):
+    assert len(facts(save("facts.tsv", "# 1\tr\tb\nb\tr\tc\n"))) == 2

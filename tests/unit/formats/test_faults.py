@@ -55,6 +55,8 @@ def test_skipped_rows_cannot_overwrite_their_source(save):
         ("quote.csv", 'a,r,b\na,r,"open\nb,r,c\n', "line 2: a quote"),
         ("above.tsv", "x\ty\tz\nhead\trelation\ttail\n" + GOOD, "line 1: a full row"),
         ("twice.csv", "head,relation,tail,Tail\na,r,b,c\n", "two columns"),
+        ("browser.csv", "a.name,type(r),b.name\na,r,b\n", "--columns"),
+        ("nodes.csv", ":ID,born:int\na,1.985\n", "line 2: born is not a plain int"),
         ("wide.tsv", GOOD + "\t" * 30_000, "line 3: the row has 30,001 cells"),
         ("cut.tsv.gz", gzip.compress(GOOD.encode())[:-9], "cannot be read"),
         ("not.parquet", GOOD, "cannot be read"),

@@ -102,3 +102,26 @@ def test_names(save, content):
 def test_a_file_of_facts_is_not_taken_for_names(save):
     with pytest.raises(BadInput, match="does not hold names"):
         read_dataset([], names=save("facts.tsv", "a\tr\tb\n"))
+
+
+def test_true_numbers_are_not_read_by_the_habits_of_text_beside_them(literals):
+    frame = pd.DataFrame({"id": ["a"], "height": [1.234], "weight": ["70,5"]})
+    expected = {("a", "height", 1.234), ("a", "weight", 70.5)}
+    assert literals(read_dataset([], literals=frame)) == expected
+
+
+def test_text_among_numbers_and_a_totals_row_are_pointed_out(save):
+    notes = read_dataset([], literals=save("l.csv", "id,m\na,1\nb,n/a\nTotal,1\n")).notes
+    assert "line 3: 'm' holds numbers, but 'n/a'" in notes[0]
+    assert "line 4: 'Total' was read as an id" in notes[1]
+
+
+def test_a_wide_table_needs_its_header(save):
+    with pytest.raises(BadInput, match="not a table of literals"):
+        read_dataset([], literals=save("l.csv", "a,1809,1.8\nb,1815,1.7\n"))
+
+
+def test_one_known_word_makes_a_header_of_names(save):
+    assert read_dataset([], names=save("n.csv", "name,person\nAnn,a\n")).names.to_dict() == {
+        "a": "Ann"
+    }
