@@ -15,6 +15,7 @@ from kbgraph import formats
 from kbgraph.address import Address
 from kbgraph.errors import BadInput
 from kbgraph.evaluation.measures import Measures
+from kbgraph.evaluation.protocols import FOLDS
 from kbgraph.formats import Source
 from kbgraph.models import kinds
 from kbgraph.models.settings import Settings
@@ -78,6 +79,7 @@ class KnowledgeGraph:
         relation: str | None = None,
         links: str | Iterable[str] = (),
         name: str | None = None,
+        report: FilePath | None = None,
         device: str = "auto",
         **options: Any,
     ) -> "Trained":
@@ -85,7 +87,7 @@ class KnowledgeGraph:
         settings = Settings(model, relation, _texts(links), **options)
         from kbgraph.steps.train import train
 
-        return train(self.workspace, settings, name, device)
+        return train(self.workspace, settings, name, _path(report), device)
 
     def discover(
         self,
@@ -127,6 +129,23 @@ class KnowledgeGraph:
         from kbgraph.steps.evaluate import evaluate
 
         return evaluate(self.workspace, facts, model, device)
+
+    def cross_validate(
+        self,
+        model: str = kinds.DEFAULT,
+        *,
+        relation: str,
+        protocol: str = "paper",
+        folds: int = FOLDS,
+        links: str | Iterable[str] = (),
+        device: str = "auto",
+        **options: Any,
+    ) -> pd.DataFrame:
+        """Train and measure a specialist with each fold of a relation hidden. Nothing is saved."""
+        settings = Settings(model, relation, _texts(links), **options)
+        from kbgraph.steps.evaluate import cross_validate
+
+        return cross_validate(self.workspace, settings, protocol, folds, device)
 
     def split(
         self,

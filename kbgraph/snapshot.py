@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from kbgraph.arrays import Array, distinct
 from kbgraph.errors import BadInput, NotFound
@@ -17,22 +18,95 @@ def no_rows() -> Array:
     return np.empty((0, 3), np.int32)
 
 
+class Walks(NamedTuple):
+    """One item for each head, tail and type of path between them."""
+
+    heads: Array
+    tails: Array
+    paths: Array  # see Snapshot.path_base
+    chances: Array  # that a random walk of this type from the head ends at the tail
+
+
+class Live(Protocol):
+    """The database behind a snapshot."""
+
+    def noted_links(self) -> list[str]:
+        """The relations that a recipe has named as links."""
+
+    def literals(self, graph: "Snapshot") -> pd.DataFrame:
+        """Entity, property and value."""
+
+    def walks(self, graph: "Snapshot", sources: Array, links: Array, last: int | None) -> Walks:
+        """Up to three hops over links, either way, that end with the relation `last` if given."""
+
+    def sharers(self, graph: "Snapshot", sources: Array, steps: Array) -> Array:
+        """[pairs, 2]: a source, and an entity that shares a rare value of one of these steps."""
+
+
 @dataclass(frozen=True)
 class Snapshot(Triples):
     names: pd.Index  # [entities]
     elements: pd.Index  # [entities]: Neo4j's element ids, good for one command; "" if deleted
     rejected: Array = field(default_factory=no_rows)  # [rejections, 3], sorted
+    hidden: Array = field(default_factory=no_rows)  # facts of the database that walks must not see
+    live: Live | None = None
 
     @classmethod
     def of(cls, facts: Triples) -> Self:
         """A snapshot of facts that are in no database."""
         return cls(facts.entities, facts.relations, facts.rows, facts.entities, facts.entities)
 
+    def hiding(self, mask: Array) -> Self:
+        """The graph without some facts. The database keeps them."""
+        return replace(self.where(~mask), hidden=np.concatenate([self.hidden, self.rows[mask]]))
+
+    @property
+    def database(self) -> Live:
+        assert self.live, "this snapshot was not read from a database"
+        return self.live
+
+    @cached_property
+    def literals(self) -> pd.DataFrame:
+        return self.database.literals(self)
+
     @cached_property
     def steps(self) -> Array:
         """[2 * facts, 3], sorted: each fact, and its reverse under `relation + len(relations)`."""
         reverse = self.rows[:, ::-1] + np.array([0, len(self.relations), 0], np.int32)
         return distinct(np.concatenate([self.rows, reverse]))
+
+    @cached_property
+    def profiles(self) -> sparse.csr_array:
+        """[entities, 2 * relations]: how many times each entity takes each step."""
+        entity, step, _ = self.steps.T
+        shape = (len(self.entities), 2 * len(self.relations))
+        return sparse.csr_array((np.ones(len(step), np.float32), (entity, step)), shape)
+
+    @property
+    def path_base(self) -> int:
+        """A path type is a number of three digits in this base: each a step plus 1, or 0."""
+        return 2 * len(self.relations) + 1
+
+    def path_steps(self, path: int) -> list[int]:
+        digits = (path // self.path_base**place % self.path_base for place in (2, 1, 0))
+        return [digit - 1 for digit in digits if digit]
+
+    def step_name(self, step: int) -> str:
+        backward, relation = divmod(step, len(self.relations))
+        return f"{self.relations[relation]}{' (reversed)' * backward}"
+
+    def path_name(self, path: int) -> str:
+        return " → ".join(map(self.step_name, self.path_steps(path)))
+
+    def from_elements(self, elements: list[str]) -> Array:
+        """The positions of nodes by element id, and -1 for those that are no entities."""
+        positions = self._by_element.index.get_indexer(pd.Index(elements, dtype="str"))
+        found: Array = np.append(self._by_element, -1)[positions]
+        return found
+
+    @cached_property
+    def _by_element(self) -> pd.Series:
+        return pd.Series(np.flatnonzero(self.present), self.elements[self.present])
 
     @cached_property
     def present(self) -> Array:

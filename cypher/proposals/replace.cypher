@@ -1,7 +1,7 @@
 // Swaps the open proposals of some heads for new ones.
 // $elements, $ids: the entities involved. $keys: the key property of each label.
 // $heads: positions in $elements. Head i has the proposals from $bounds[i] up to $bounds[i + 1].
-// $relations, $tails, $scores: one item a proposal. $asked: the relations to replace, or null for all.
+// $relations, $tails, $scores, $reasons: one item a proposal. $asked: the relations to replace, or null for all.
 UNWIND range(0, size($elements) - 1) AS i
 // Neo4j reuses the element id of a deleted node, so the key has to match as well.
 OPTIONAL MATCH (entity WHERE elementId(entity) = $elements[i]
@@ -24,7 +24,8 @@ CALL (head, offers) {
   UNWIND offers AS offer
   WITH settled, offer.j AS j, offer.tail AS tail
   WHERE tail IS NOT NULL AND NOT [$relations[j], tail] IN settled
-  CREATE (head)-[:DISCOVERED_FACT {relation: $relations[j], score: $scores[j], model: $model, run: $run}]->(tail)
+  CREATE (head)-[:DISCOVERED_FACT {relation: $relations[j], score: $scores[j], model: $model, run: $run,
+                                   because: $reasons[j]}]->(tail)
   RETURN count(*) AS written
 }
 RETURN sum(written) AS written, sum(replaced) AS replaced

@@ -11,14 +11,22 @@ from kbgraph.models import kinds
 
 ROWS_SHOWN = 20
 
+link_option = click.option(
+    "--link", "links", multiple=True, help="A relation to walk.  [default: worked out]"
+)
+
 
 @click.command()
 @click.option("--model", type=click.Choice(kinds.KINDS), default=kinds.DEFAULT, show_default=True)
+@click.option("--relation", help="Train a specialist for this one relation.")
+@link_option
 @click.option("--name", help="Save it under this name, not its kind's.")
 @click.option(
     "--embedding", type=click.Choice(kinds.EMBEDDINGS), default="analogy", show_default=True
 )
 @click.option("--feedback/--no-feedback", default=True, help="FFD's feedback learning.")
+@click.option("--prior", type=float, help="CSRI's weight on content.  [default: fitted]")
+@click.option("--report", type=PATH, metavar="FILE.html", help="Also write the report, with plots.")
 @seed_option
 @device_option
 def train(**options: Any) -> None:
@@ -26,7 +34,8 @@ def train(**options: Any) -> None:
 
     \b
     Example:
-      kbgraph train --model ffd --embedding complex
+      kbgraph train
+      kbgraph train --model csri --relation spouse
     """
     started = time.monotonic()
     trained = open_graph().train(**options)
@@ -71,18 +80,31 @@ def discover(given: tuple[str, ...], listed: str | None, **options: Any) -> None
 
 
 @click.command()
-@click.argument("test")
-@click.option("--model", metavar="NAME", help="A saved model.  [default: the latest]")
+@click.argument("test", required=False)
+@click.option("--model", help="A saved model, or with --folds a kind.  [default: the latest]")
+@click.option("--folds", type=int, help="Cross-validate a specialist on the graph's own facts.")
+@click.option("--relation", help="With --folds: the relation.")
+@click.option("--protocol", type=click.Choice(["paper", "strict"]), help="With --folds.")
+@link_option
+@seed_option
 @json_option
 @device_option
-def evaluate(test: str, as_json: bool, **options: Any) -> None:
+def evaluate(test: str | None, model: str | None, as_json: bool, device: str, **cross: Any) -> None:
     """Measure a model on facts that the graph lacks. The graph is not changed.
 
     \b
     Example:
       kbgraph evaluate parts/test.tsv
+      kbgraph evaluate --model pra --relation spouse --protocol strict --folds 5
     """
-    measures = open_graph().evaluate(test, **options)
+    if test and not any(cross.values()):
+        measures = open_graph().evaluate(test, model=model, device=device)
+    elif not test and cross["relation"]:
+        given = {name: value for name, value in cross.items() if value is not None}
+        folds = open_graph().cross_validate(model or kinds.DEFAULT, device=device, **given)
+        measures = {"map": folds["map"].mean(), "map_std": folds["map"].std(), "folds": len(folds)}
+    else:
+        raise click.UsageError("Give either a test file, or --relation to cross-validate.")
     rounded = {name: value and round(value, 4) for name, value in measures.items()}
     if as_json:
         print_json(rounded)

@@ -13,20 +13,12 @@ from torch.nn.functional import binary_cross_entropy_with_logits, embedding_bag,
 from kbgraph.arrays import Array
 from kbgraph.evidence.descent import Weights, apply, descend, layers
 from kbgraph.evidence.hardware import tensor
-from kbgraph.snapshot import Snapshot
 
 HIDDEN = 200
 LEARNING_RATE = 0.005
 BATCH = 256
 BATCHES_A_ROUND = 100
 HELD_OUT = 1024
-
-
-def profiles(graph: Snapshot) -> sparse.csr_array:
-    """[entities, 2 * relations]: how many facts of each relation go out, then how many come in."""
-    entity, step, _ = graph.steps.T
-    shape = (len(graph.entities), 2 * len(graph.relations))
-    return sparse.csr_array((np.ones(len(step), np.float32), (entity, step)), shape)
 
 
 @dataclass(frozen=True)

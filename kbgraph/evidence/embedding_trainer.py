@@ -21,8 +21,8 @@ NEGATIVES = 1024  # shared by a whole batch, which makes scoring them one matrix
 QUERIES_A_BATCH = 1024
 TAILS_A_QUERY = 16  # facts with one head and step share a query, and so its row of that product
 FEWEST_BATCHES = 20  # an epoch
-LEARNING_RATE = 0.1
-PENALTY = 0.01  # on cubed coordinates, after N3 (Lacroix et al. 2018)
+LEARNING_RATE = 0.2
+PENALTY = 0.005  # on cubed coordinates, after N3 (Lacroix et al. 2018)
 HELD_OUT = 2000
 MOST_EPOCHS = 100
 
@@ -48,15 +48,14 @@ class EmbeddingTrainer:
         return cls(embeddings, entities.new_zeros(len(entities)), steps.new_zeros(len(steps)), seed)
 
     def converge(self, graph: Snapshot) -> Embeddings:
-        """Train until held-out facts stop getting likelier, then take those facts in too."""
+        """Train until held-out facts stop rising in rank, then take those facts in too."""
         size = min(HELD_OUT, len(graph) // 20 + 1)
         held = np.random.default_rng(self.seed).permutation(len(graph)) < size
-        rest, asked = graph.where(~held), self._tensor(graph.rows[held])
-        plateau = Plateau(gain=0.005, patience=2)
+        rest = graph.where(~held)
+        plateau = Plateau(gain=0.003, patience=3)
         while self.epochs < MOST_EPOCHS:
             self.epoch(rest)
-            loss = -self.embeddings.log_probabilities(asked).mean().item()
-            if plateau.reached(loss):
+            if plateau.reached(1 - self.embeddings.mean_reciprocal_rank(graph, graph.rows[held])):
                 break
         self.epoch(graph)
         return self.embeddings

@@ -7,10 +7,13 @@ almost-diagonal matrix (Liu et al. 2017), with DistMult and ComplEx as its two e
 
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from torch import Tensor
 
-from kbgraph.evidence.hardware import fast_dtype
+from kbgraph.arrays import Array
+from kbgraph.evidence.hardware import fast_dtype, tensor
+from kbgraph.triples import Triples
 
 SCALAR_SHARE = {"analogy": 0.5, "complex": 0.0, "distmult": 1.0}
 SCORES_AT_ONCE = 1 << 22  # few enough to stay in the processor's cache
@@ -41,7 +44,7 @@ class Embeddings:
     def log_normalisers(self, heads: Tensor, steps: Tensor) -> Tensor:
         """The logarithm of the denominator in FFD's equation 9, a sum over every entity."""
         tails = self.entities.to(fast_dtype(self.device)).T
-        size = max(64, SCORES_AT_ONCE // len(self.entities))
+        size = self._queries_at_once
         sums = torch.empty(len(heads), device=self.device)
         for start in range(0, len(heads), size):
             chunk = slice(start, start + size)
@@ -52,6 +55,22 @@ class Embeddings:
     def log_probabilities(self, rows: Tensor) -> Tensor:
         """log p(tail | head, step) for each row."""
         return (self.scores(rows) - self.log_normalisers(rows[:, 0], rows[:, 1])).clamp(max=0)
+
+    def mean_reciprocal_rank(self, graph: Triples, rows: Array) -> float:
+        """Of each row's tail, among those that make no other fact of the graph."""
+        tails = self.entities.to(fast_dtype(self.device)).T
+        total = 0.0
+        for chunk in np.array_split(rows, len(rows) // self._queries_at_once + 1):
+            head, relation, tail = tensor(chunk.T, self.device)
+            scores = self.queries(head, relation).to(tails.dtype) @ tails
+            own = scores.gather(1, tail[:, None])
+            scores[graph.tails_of(chunk[:, :2])] = -torch.inf
+            total += (1 / (1 + (scores >= own).sum(1))).sum().item()
+        return total / len(rows)
+
+    @property
+    def _queries_at_once(self) -> int:
+        return max(64, SCORES_AT_ONCE // len(self.entities))
 
 
 def logsumexp(scores: Tensor) -> Tensor:

@@ -8,7 +8,7 @@ import torch
 from scipy import sparse
 
 from kbgraph.arrays import Array
-from kbgraph.evidence.autoencoder import Autoencoder, profiles
+from kbgraph.evidence.autoencoder import Autoencoder
 from kbgraph.evidence.embedding_trainer import EmbeddingTrainer
 from kbgraph.evidence.embeddings import Embeddings
 from kbgraph.evidence.hardware import tensor
@@ -35,7 +35,7 @@ class FFD(Model):
     @classmethod
     def train(cls, graph: Snapshot, settings: Settings, device: torch.device) -> Self:
         seed, count = settings.seed, len(graph.relations)
-        both = profiles(graph)
+        both = graph.profiles
         outgoing, incoming = both[:, :count], both[:, count:]
         tail_encoder = Autoencoder.start(incoming, seed, device).fit(incoming, seed)
         relations, chances = tail_encoder.likeliest(incoming, RELATIONS_A_TAIL)
@@ -52,7 +52,7 @@ class FFD(Model):
         return model
 
     def proposer(self, graph: Snapshot) -> Proposer:
-        outgoing = profiles(graph)[:, : len(graph.relations)]
+        outgoing = graph.profiles[:, : len(graph.relations)]
 
         def propose(heads: Array, asked: Array) -> Scored:
             heads = heads[heads < len(self.inference_facet.entities)]

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 DEFAULT = "ffd"
 # For (head, ?, ?), and the specialists for (head, relation, ?).
 GENERAL = {"ffd": "ffd.FFD"}
-SPECIAL: dict[str, str] = {}
+SPECIAL = {"csri": "csri.CSRI", "pra": "pra.PRA", "foil": "foil.FOIL"}
 KINDS = list(GENERAL | SPECIAL)
 EMBEDDINGS = ["analogy", "complex", "distmult"]
 DEVICES = ["auto", "cpu", "cuda", "mps"]

@@ -14,9 +14,14 @@ class Settings:
     seed: int = 0
     embedding: str = "analogy"
     feedback: bool = True
+    prior: float | None = None  # CSRI's weight on content, which is otherwise fitted
 
     def __post_init__(self) -> None:
         if self.embedding not in kinds.EMBEDDINGS:
             raise NotFound.among("embedding", self.embedding, kinds.EMBEDDINGS)
+        if self.prior is not None and not 0 <= self.prior <= 1:
+            raise BadInput(f"The prior is {self.prior}, but a probability lies between 0 and 1.")
+        if self.links and not self.relation:
+            raise BadInput("--link says what a specialist may walk. Name its --relation too.")
         if not 0 <= self.seed < 2**32:
             raise BadInput(f"The seed is {self.seed}. Give a whole number from 0 to {2**32 - 1}.")

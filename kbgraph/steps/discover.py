@@ -69,7 +69,7 @@ def discover(workspace: Workspace, request: Request, *, yes: bool) -> pd.DataFra
             counts["proposals"] += len(found.rows)
             if request.write:
                 written = replace_proposals(
-                    workspace.database, workspace.mapping, graph, batch, relations, *found,
+                    workspace.database, workspace.mapping, graph, batch, relations, *found, [],
                     model=name, run=run.id,
                 )  # fmt: skip
                 counts.update(written._asdict())

@@ -1,12 +1,18 @@
-"""Measuring a saved model on a file of held-out facts."""
+"""Measuring a saved model on a file of held-out facts, or a kind by cross-validation."""
 
 import logging
 
 import numpy as np
+import pandas as pd
 
 from kbgraph.errors import BadInput
+from kbgraph.evaluation import protocols
 from kbgraph.evaluation.measures import Measures
 from kbgraph.evaluation.trial import measure
+from kbgraph.evidence.hardware import choose_device
+from kbgraph.models import kinds
+from kbgraph.models.settings import Settings
+from kbgraph.progress import track
 from kbgraph.steps.opening import open_model
 from kbgraph.triples import Triples
 from kbgraph.workspace import Workspace
@@ -33,3 +39,18 @@ def evaluate(workspace: Workspace, test: Triples, model: str | None, device: str
         log.info("%s test facts name something not in the graph, and count as missed.", unknown)
     log.info("Evaluating %s on %s facts.", saved.card.name, f"{len(test):,}")
     return measure(saved.model, graph, test, specialist=bool(own))
+
+
+def cross_validate(
+    workspace: Workspace, settings: Settings, protocol: str, count: int, device: str
+) -> pd.DataFrame:
+    """One row of measures a fold."""
+    kind, chosen = kinds.model_class(settings.kind, specialist=True), choose_device(device)
+    graph = workspace.snapshot()
+    folds = protocols.by_relation(graph, settings.relation or "", protocol, count, settings.seed)
+    rows = []
+    for fold in track(folds, "Cross-validating"):
+        rest = graph.hiding(fold.hidden)
+        model = kind.train(rest, settings, chosen)
+        rows.append(measure(model, rest, graph.where(fold.test), specialist=True))
+    return pd.DataFrame(rows)

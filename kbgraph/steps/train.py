@@ -1,6 +1,7 @@
 """From the database to a saved model. Training only reads the database."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from kbgraph.evidence.hardware import choose_device
 from kbgraph.home import checked_name
@@ -17,7 +18,9 @@ class Trained:
     summary: list[str]  # what was learned, in words
 
 
-def train(workspace: Workspace, settings: Settings, name: str | None, device: str) -> Trained:
+def train(
+    workspace: Workspace, settings: Settings, name: str | None, report: Path | None, device: str
+) -> Trained:
     name = checked_name("model", name or default_name(settings))
     kind = kinds.model_class(settings.kind, specialist=bool(settings.relation))
     chosen = choose_device(device)

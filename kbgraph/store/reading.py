@@ -7,6 +7,7 @@ from kbgraph.arrays import Array, distinct
 from kbgraph.progress import track
 from kbgraph.snapshot import Snapshot, no_rows
 from kbgraph.store.database import Database
+from kbgraph.store.live import LiveDatabase
 from kbgraph.store.mapping import Mapping
 
 HEADS_A_QUERY = 20_000
@@ -47,4 +48,5 @@ def read_snapshot(database: Database, mapping: Mapping) -> Snapshot:
         names=pd.Index(nodes["names"]),
         elements=elements,
         rejected=rows_of(rejected=True),
+        live=LiveDatabase(database, mapping),
     )

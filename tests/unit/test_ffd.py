@@ -3,7 +3,7 @@ import pytest
 import torch
 from torch.nn.functional import logsigmoid
 
-from kbgraph.evidence.autoencoder import Autoencoder, profiles
+from kbgraph.evidence.autoencoder import Autoencoder
 from kbgraph.models import ffd
 from kbgraph.models.settings import Settings
 
@@ -40,7 +40,7 @@ def test_the_missing_fact_comes_first(model, graph):
 def test_a_score_is_the_exponential_of_equation_3(model, graph):
     rows, scores = proposals(model, graph, "p0")
     head, relation, tail = rows[0]
-    outgoing, incoming = (profiles(graph)[:, side] for side in (slice(4), slice(4, 8)))
+    outgoing, incoming = (graph.profiles[:, side] for side in (slice(4), slice(4, 8)))
     tail_facet = Autoencoder.start(incoming, 0, CPU).fit(incoming, 0)
     confidence = (
         ffd.HEAD_WEIGHT * logsigmoid(model.head_facet.logits(outgoing[[head]]))[0, relation]

@@ -1,0 +1,78 @@
+"""What the compiled loops share. They release the interpreter's lock, so threads run them."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, Self, TypeVar, cast
+
+import numpy as np
+import torch
+from numba import njit
+from scipy import sparse
+
+from kbgraph.arrays import Array
+
+Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+def compiled(function: Function) -> Function:
+    return cast(Function, njit(function, cache=True, nogil=True, error_model="numpy"))
+
+
+def inlined(function: Function) -> Function:
+    return cast(Function, njit(function, inline="always", error_model="numpy"))
+
+
+def in_parallel(work: Callable[[slice], Result], count: int) -> list[Result]:
+    """Do the work on slices of `range(count)`, on as many threads as PyTorch uses."""
+    threads = torch.get_num_threads()
+    size = count // (4 * threads) + 1
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, (slice(at, at + size) for at in range(0, max(count, 1), size))))
+
+
+class Lists(NamedTuple):
+    """Lists of numbers, end to end, in a form that compiled code takes."""
+
+    bounds: Array
+    items: Array
+
+    @classmethod
+    def of(cls, matrix: sparse.csr_array) -> Self:
+        return cls(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False))
+
+
+@inlined
+def some(lists: Lists, which: int, most: int) -> Array:
+    """One list, thinned evenly if it is longer than `most`."""
+    start, stop = lists.bounds[which], lists.bounds[which + 1]
+    return lists.items[start : stop : (stop - start - 1) // most + 1 if stop > start else 1]
+
+
+@compiled
+def best_positions(scores: Array, count: int) -> Array:
+    """Of the `count` highest scores, best first. A heap, which also compiles faster than a sort."""
+    size = min(count, len(scores))
+    heap = np.arange(size)
+    for root in range(size // 2 - 1, -1, -1):
+        _sink(heap, scores, root, size)
+    for position in range(size, len(scores)):
+        if scores[position] > scores[heap[0]]:
+            heap[0] = position
+            _sink(heap, scores, 0, size)
+    for end in range(size - 1, 0, -1):
+        heap[0], heap[end] = heap[end], heap[0]
+        _sink(heap, scores, 0, end)
+    return heap
+
+
+@compiled
+def _sink(heap: Array, scores: Array, parent: int, size: int) -> None:
+    while 2 * parent + 1 < size:
+        child = 2 * parent + 1
+        if child + 1 < size and scores[heap[child + 1]] < scores[heap[child]]:
+            child += 1
+        if scores[heap[parent]] <= scores[heap[child]]:
+            return
+        heap[parent], heap[child] = heap[child], heap[parent]
+        parent = child

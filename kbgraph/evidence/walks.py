@@ -1,0 +1,56 @@
+"""PRA's structure: candidate pairs, with the random walks that join them."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from kbgraph.arrays import Array, distinct
+from kbgraph.snapshot import Snapshot, Walks
+
+LEAST_SUPPORT = 2  # true pairs that a path type must join to be selected
+MOST_PATHS = 300
+
+
+@dataclass(frozen=True)
+class Candidates:
+    rows: Array  # [candidates, 3], sorted
+    # One item for each candidate and type of path:
+    row_of: Array
+    paths: Array
+    chances: Array
+
+    @classmethod
+    def of(cls, graph: Snapshot, relation: int, walks: Walks, others: Array) -> Self:
+        """The new facts among the ends of the walks and some other [head, tail] pairs."""
+        walked = np.column_stack([walks.heads, np.full(len(walks.heads), relation), walks.tails])
+        rows = distinct(np.concatenate([walked, np.insert(others, 1, relation, axis=1)]))
+        rows = rows[graph.is_new(rows)]
+        new = graph.is_new(walked)
+        row_of = graph.keys(rows).searchsorted(graph.keys(walked[new]))
+        return cls(rows, row_of, walks.paths[new], walks.chances[new])
+
+    @property
+    def pairs(self) -> Array:
+        return self.rows[:, [0, 2]]
+
+    @property
+    def joined(self) -> Array:
+        """Which of the candidates any path leads to."""
+        return np.bincount(self.row_of, minlength=len(self.rows)) > 0
+
+    def matrix(self, selected: Array) -> sparse.csr_array:
+        """[candidates, selected paths] of random-walk probabilities."""
+        keep = np.isin(self.paths, selected)
+        cells = (self.row_of[keep], selected.searchsorted(self.paths[keep]))
+        return sparse.csr_array((self.chances[keep], cells), (len(self.rows), len(selected)))
+
+
+def select_paths(examples: list[tuple[Candidates, Array]], most: int = MOST_PATHS) -> Array:
+    """The path types, sorted, that lead to the most true candidates the most reliably."""
+    paths, which = np.unique(np.concatenate([c.paths for c, _ in examples]), return_inverse=True)
+    support = np.bincount(which, np.concatenate([true[c.row_of] for c, true in examples]))
+    merit = support**2 / np.bincount(which)
+    best = np.argsort(-merit, kind="stable")[:most]
+    return np.sort(paths[best[support[best] >= LEAST_SUPPORT]])

@@ -1,0 +1,96 @@
+"""Content-structural relation inference (Zhao et al. 2014): PRA mixed with attribute similarity."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+import torch
+from scipy.optimize import minimize_scalar
+
+from kbgraph.arrays import Array
+from kbgraph.evidence.attributes import Attributes
+from kbgraph.evidence.walks import Candidates
+from kbgraph.models.base import Model, Proposer, Scored
+from kbgraph.models.pra import PathRegression
+from kbgraph.models.settings import Settings
+from kbgraph.models.task import Task
+from kbgraph.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class CSRI(Model):
+    heads_a_batch: ClassVar[int] = 8000
+
+    task: Task
+    selected: Array  # the paper's set C
+    regression: PathRegression
+    prior: float  # P(A); P(P) is the rest
+
+    @classmethod
+    def train(cls, graph: Snapshot, settings: Settings, device: torch.device) -> Self:
+        task = Task.of(graph, settings)
+        attributes = task.attributes(graph)
+        examples, contents = [], []
+        for fold in task.folds(graph, settings.seed):
+            known = task.known_pairs(fold.graph, fold)
+            selected = task.select(attributes, known, settings.seed)
+            candidates, content = _content(
+                task, fold.graph, fold.sources, attributes, selected, known
+            )
+            examples.append((candidates, fold.test.holds(candidates.rows)))
+            contents.append(content)
+        regression = PathRegression.fit(examples)
+        prior = settings.prior
+        if prior is None:
+            structure = np.concatenate([regression.probabilities(c) for c, _ in examples])
+            true = np.concatenate([true for _, true in examples])
+            prior = likeliest_prior(np.concatenate(contents), structure, true)
+        selected = task.select(attributes, task.known_pairs(graph), settings.seed)
+        return cls(task, selected, regression, prior)
+
+    def proposer(self, graph: Snapshot) -> Proposer:
+        attributes, known = self.task.attributes(graph), self.task.known_pairs(graph)
+
+        def propose(heads: Array, asked: Array) -> Scored:
+            candidates, content = _content(
+                self.task, graph, heads, attributes, self.selected, known
+            )
+            structure = self.regression.probabilities(candidates)
+            return Scored(candidates.rows, _mixed(content, structure, self.prior))
+
+        return propose
+
+    def summary(self, graph: Snapshot) -> list[str]:
+        names = [self.task.attribute_name(graph, attribute) for attribute in self.selected]
+        return [
+            *self.task.summary(graph),
+            f"Selected attributes: {', '.join(names) or 'none'}.",
+            f"Priors: {self.prior:.3g} on attributes, {1 - self.prior:.3g} on paths.",
+            *self.regression.summary(graph),
+        ]
+
+
+def likeliest_prior(content: Array, structure: Array, true: Array) -> float:
+    def surprise(prior: float) -> float:
+        chances = _mixed(content, structure, prior)
+        return float(-np.log(np.where(true, chances, 1 - chances) + 1e-12).sum())
+
+    return float(minimize_scalar(surprise, bounds=(0, 1), options={"xatol": 1e-6}).x)
+
+
+def _mixed(content: Array, structure: Array, prior: float) -> Array:
+    """Equation 1."""
+    return prior * content + (1 - prior) * structure
+
+
+def _content(
+    task: Task,
+    graph: Snapshot,
+    sources: Array,
+    attributes: Attributes,
+    selected: Array,
+    known: Array,
+) -> tuple[Candidates, Array]:
+    """The candidates, and P(R | attributes) of each: the larger of S1 and S2."""
+    candidates = task.candidates(graph, sources, task.sharers(graph, sources, attributes, selected))
+    return candidates, task.similarities(candidates.pairs, attributes, selected, known).max(axis=1)
