@@ -9,17 +9,19 @@ from kbgraph.formats.table import Table, find, word
 from kbgraph.triples import COLUMNS
 
 
-def _spellings(words: str) -> list[str]:
-    endings = ["", "id", "entity", "node", "type", "name", "label", "s"]
-    return [stem + ending for stem in words.split() for ending in endings]
+def _spellings(stems: str, endings: str = "id entity node name label s") -> list[str]:
+    return [stem + ending for stem in stems.split() for ending in ["", *endings.split()]]
 
 
+HEADS = "head subject subj source src from start entity1 node1 h s"
+TAILS = "tail object obj target dst to end entity2 node2 t o"  # each is its head's partner
+RELATIONS = "relation predicate relationship rel pred type property edge label r p"
 FACT_ROLES = {
-    "head": _spellings("head subject subj source src from start entity1 node1 h s"),
-    "relation": _spellings("relation predicate relationship rel pred type property edge label r p"),
-    "tail": _spellings("tail object obj target dst destination to end entity2 node2 t o"),
+    "head": _spellings(HEADS),
+    "relation": _spellings(RELATIONS, "type id name label s"),
+    "tail": _spellings(f"{TAILS} destination"),
 }
-TELLING = {*COLUMNS, "subject", "predicate", "object", "source", "target", "relationship"}
+TELLING = {*COLUMNS, "subject", "predicate", "object", "source", "target", "from", "to"}
 CYPHER_TYPE = re.compile(r"type\(\w+\)")  # in the header of a download from Neo4j Browser
 FIX = "Add the header head, relation, tail in the file's order, or load it with"
 
@@ -39,7 +41,7 @@ def fact_columns(table: Table) -> dict[str, int]:
         return {role: _words(option).index(role) for role in COLUMNS}
     if table.header is None and not option:
         return _by_content(table)
-    found = find(table.header or [], _roles(option))
+    found = find(table.header or [], _roles(option) if option else _paired(table.header or []))
     if missing := [role for role in COLUMNS if role not in found]:
         names = ", ".join(table.header or table.sample.to_numpy()[:1].flatten())[:200]
         raise BadInput(
@@ -61,9 +63,16 @@ def _names_a_header(option: str | None) -> bool:
     return bool(option) and any(_words(option).count(role) != 1 for role in COLUMNS)
 
 
+def _paired(header: list[str]) -> dict[str, list[str]]:
+    """Partners go first, so that beside `from` and `to` a `source` is a further column."""
+    for head, tail in zip(HEADS.split(), TAILS.split(), strict=True):
+        pair = {"head": _spellings(head), "tail": _spellings(tail)}
+        if len(find(header, pair)) == len(pair):
+            return FACT_ROLES | pair
+    return FACT_ROLES
+
+
 def _roles(option: str | None) -> dict[str, list[str]]:
-    if not option:
-        return FACT_ROLES
     if len(_words(option)) != len(COLUMNS):
         raise BadInput(
             f"--columns {option} is not understood. Give each column's role, as in "

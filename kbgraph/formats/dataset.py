@@ -14,7 +14,7 @@ from kbgraph.formats.literals import read_literals
 from kbgraph.formats.reading import LITERAL_COLUMNS, Reading
 from kbgraph.formats.recipes import Recipe, is_recipe
 from kbgraph.formats.sources import Source, fact_batches, one_table
-from kbgraph.formats.writers import write_table
+from kbgraph.formats.writers import table_writer
 from kbgraph.triples import COLUMNS, Triples
 
 RENAMED = {"id": "source_id", "name": "source_name"}  # the key and the name are kbgraph's own
@@ -164,6 +164,7 @@ def _literals(reading: Reading) -> pd.DataFrame:
 
 def _save_skipped(reading: Reading, path: Path) -> None:
     rows = _joined(reading.skipped, ["file", "line", "cause", "row"]).sort_values(["file", "line"])
-    write_table(rows, path)
+    with table_writer(path, suffix=".csv" if path.suffix == ".csv" else ".tsv") as write:
+        write(rows)
     if len(rows):
         reading.notes.append(f"Bad rows skipped: {len(rows):,}. They are in {path}.")

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 import pandas as pd
 from pyoxigraph import RdfFormat
 
+from kbgraph.errors import BadInput
 from kbgraph.formats.files import File
 from kbgraph.formats.rdf import parse_lines
-from kbgraph.formats.reading import Cells, Reading
+from kbgraph.formats.reading import Cells, Mask, Reading
 from kbgraph.formats.recipes import Dump
 from kbgraph.formats.text import Text
 
+FEW_LINES = 100
 NODE = r"(?:<[^<>\t]*>|[\w-]+:[^\s<>]+)"
 OBJECT = rf'(?:{NODE}|"(?:[^"\\]|\\.)*"(?:@[\w-]+|\^\^{NODE})?)'
 STATEMENT = rf"{NODE}\s+{NODE}\s+{OBJECT}(?:\s+{NODE})?\s*\.\s*"
@@ -24,7 +26,14 @@ def statements(file: File, dump: Dump, reading: Reading) -> Iterator[pd.DataFram
     place = f"{file.label}, line"
     namespace = "^(?:" + "|".join(map(re.escape, sorted(dump.namespaces, reverse=True))) + ")"
     for lines in Text(file, reading.encoding or "utf-8").lines(errors="replace"):
-        lines = _needed(lines, dump)
+        lines = lines[~lines.str.match(r"\s*(#|@prefix|@base|$)")]
+        sound = lines.str.fullmatch(f"{STATEMENT}|{TABBED}")
+        if (~sound).sum() > max(sound.sum(), FEW_LINES):
+            raise BadInput(
+                f"{place} {lines.index[~sound][0]}: most lines here are not RDF statements. "
+                "This recipe needs a dump with one statement a line."
+            )
+        lines = lines[_wanted(lines, dump) | ~sound]  # the rest is nearly all of a dump
         garbled = lines.str.contains("[\x00\ufffd]")
         reading.refuse(place, lines[garbled].to_frame(), "the line holds bytes that are not text")
         lines = _as_nquads(lines[~garbled])
@@ -39,14 +48,14 @@ def statements(file: File, dump: Dump, reading: Reading) -> Iterator[pd.DataFram
         yield reading.checked(place, rows, ["head", "tail"])
 
 
-def _needed(lines: Cells, dump: Dump) -> Cells:
-    """Leave out the sound lines that the recipe has no use for: nearly all of a dump."""
+def _wanted(lines: Cells, dump: Dump) -> Mask:
+    """A quick test that passes every line of use, and few others."""
     predicates = "|".join(map(re.escape, dump.predicates))
-    wanted = lines.str.contains(rf"(?:{predicates})[>\t ]")
-    language = '"@(?:' + "|".join(map(re.escape, dump.languages)) + r")\b"
-    wanted &= lines.str.contains(language) | ~lines.str.contains(r'"@[\w-]+\s*\.?\s*$')
-    sound = lines.str.fullmatch(f"{STATEMENT}|{TABBED}")
-    return lines[(wanted | ~sound) & ~lines.str.match("@prefix|@base")]
+    languages = "|".join(map(re.escape, dump.languages))
+    foreign = lines.str.contains(r'"@[\w-]+\s*\.?\s*$') & ~lines.str.contains(
+        rf'"@(?:{languages})\b'
+    )
+    return lines.str.contains(rf"(?:{predicates})[>\t ]") & ~foreign
 
 
 def _as_nquads(lines: Cells) -> Cells:

@@ -28,11 +28,13 @@ def read_dump(files: list[File], dump: Dump, reading: Reading) -> Iterator[pd.Da
                 links, texts = rows[rows["datatype"] == ""], rows[rows["datatype"] != ""]
                 facts = pd.concat([_mapped(links, dump.facts), _mapped(texts, dump.categories)])
                 literals = _literals(texts, dump)
-                steps.append(links.loc[links["relation"].isin(dump.steps), COLUMNS])
+                mediated = links.loc[links["relation"].isin(dump.steps), COLUMNS]
+                steps += [mediated] if len(mediated) else []
                 names.write_table(_names(texts, dump))
-                reading.literals.append(literals)
+                reading.literals += [literals] if len(literals) else []
                 ids.update(*(c.tolist() for c in (facts["head"], facts["tail"], literals["id"])))
-                yield facts
+                if len(facts):
+                    yield facts
         for mediator in dump.mediators if steps else []:
             facts = _collapsed(pd.concat(steps), mediator)
             ids.update(facts["head"].tolist(), facts["tail"].tolist())

@@ -13,6 +13,8 @@ PADDED = f"^'*[{SPACES}]|[{SPACES}]'*$"
 
 
 def guarded(cells: Cells) -> Cells:
+    if not (cells.str.match(FORMULA).any() or (cells != cells.str.strip(SPACES + "'")).any()):
+        return cells
     cells = cells.mask(_is_formula(cells), "'" + cells)
     return cells.mask(cells.str.contains(PADDED), "'" + cells + "'")
 

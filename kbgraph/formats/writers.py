@@ -21,10 +21,15 @@ from kbgraph.triples import COLUMNS
 
 
 @contextmanager
-def table_writer(path: str | os.PathLike[str], *, header: bool = True) -> Iterator[Write]:
-    """Yield a function that appends a frame. The file appears, whole, when the block ends."""
+def table_writer(
+    path: str | os.PathLike[str], *, header: bool = True, suffix: str | None = None
+) -> Iterator[Write]:
+    """Yield a function that appends a frame. The file appears, whole, when the block ends.
+
+    `suffix` gives the format where the name should not.
+    """
     path = Path(path)
-    suffix = uncompressed(path).suffix.lower()
+    suffix = suffix or uncompressed(path).suffix.lower()
     if suffix not in WRITERS:
         raise BadInput(f"The name {path} shows no format. End it in one of {', '.join(WRITERS)}.")
     if not path.parent.is_dir():

@@ -27,6 +27,7 @@ SAVED_AS = {
     "header": "Subject\tPREDICATE\tobject\n" + CLEAN,
     "header twice": "head\trelation\ttail\n" + CLEAN + "head\trelation\ttail\n" + CLEAN,
     "other order": "Target;note;Source;Type\nSmith, J;x;Zoë;knows\nZoë;;007;knows\n",
+    "a source of facts": "from;to;type;source\nZoë;Smith, J;knows;web\n007;Zoë;knows;web\n",
     "title": "People, as of May\n\nhead\trelation\ttail\n" + CLEAN,
     "comment": "# exported today\n" + CLEAN,
     "sep line": "sep=;\n" + CLEAN.replace("\t", ";"),

@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+from kbgraph.errors import BadInput
 from kbgraph.formats import read_dataset, text
 
 XSD = "http://www.w3.org/2001/XMLSchema#"
@@ -64,6 +65,11 @@ def test_malformed_lines_are_counted_and_cost_no_other(save, facts):
     dataset = read_dataset([save("dump.nt", b"# started\n" + bad + good)], recipe="freebase-people")
     assert len(facts(dataset)) == 10
     assert "malformed lines left out: 4, the first at line 2" in dataset.notes[0]
+
+
+def test_a_file_that_is_no_dump_is_refused(save):
+    with pytest.raises(BadInput, match="line 1: most lines here are not RDF"):
+        read_dataset([save("facts.tsv", "a\tr\tb\n" * 200)], recipe="freebase-people")
 
 
 def test_dbpedia_across_files_with_its_years_shifted(save, facts, literals):

@@ -42,7 +42,7 @@ def test_a_malformed_line_is_a_bad_row_and_swallows_no_other(save, facts, tmp_pa
     path = save("f.nt", f"{TRIPLE}\n{line}\n<a:x> <a:y> <a:z> .\n")
     with pytest.raises(BadInput, match="line 3: the line is not N-Triples"):
         facts(path)
-    assert facts(path, skip_bad=tmp_path / "bad.tsv") == {(A, KNOWS, B), ("a:x", "a:y", "a:z")}
+    assert facts(path, skip_bad=tmp_path / "bad.nt") == {(A, KNOWS, B), ("a:x", "a:y", "a:z")}
 
 
 def test_malformed_turtle_names_its_line(save):

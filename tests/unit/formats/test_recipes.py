@@ -1,6 +1,8 @@
+import re
 import shutil
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
 from threading import Thread
 
 import msgspec
@@ -108,3 +110,14 @@ def test_a_recipe_that_is_unknown_or_needs_files():
         read_dataset(["x.tsv"], recipe="yago")
     with pytest.raises(BadInput, match="--recipe yago-people"):
         read_dataset(["yago-people"])
+
+
+def test_the_recipe_in_the_manual(save, facts):
+    manual = (Path(__file__).parents[3] / "docs/recipes.md").read_text("utf-8")
+    recipe = save("staff.toml", manual.split("```toml")[1].split("```")[0])
+    statements = ["a membership m", "b membership n", "m inTeam t", "n inTeam t"]
+    dump = "".join(re.sub(r"\w+", r"<http://example.org/\g<0>>", s) + " .\n" for s in statements)
+    assert facts(save("staff.nt", dump), recipe=recipe) == {
+        *[("a", "team", "t"), ("b", "team", "t")],
+        *[("a", "teammate", "b"), ("b", "teammate", "a")],
+    }
