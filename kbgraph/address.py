@@ -1,7 +1,10 @@
 """Where a Neo4j server is, and how to log in to it."""
 
 import os
+import re
 from dataclasses import dataclass, field
+
+from kbgraph.errors import BadInput
 
 
 @dataclass(frozen=True)
@@ -10,6 +13,14 @@ class Address:
     username: str = "neo4j"
     password: str = field(default="", repr=False)
     database: str | None = None
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"(bolt|neo4j)(\+s|\+ssc)?://[^@]+", self.uri):
+            # The address is not repeated, since one cause is a password written into it.
+            raise BadInput(
+                "NEO4J_URI is not a Neo4j address. Write it as bolt://host:7687 or neo4j+s://host,"
+                " and put the login in NEO4J_USERNAME and NEO4J_PASSWORD."
+            )
 
     @classmethod
     def from_environment(cls) -> "Address | None":

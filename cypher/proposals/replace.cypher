@@ -1,11 +1,12 @@
 // Swaps the open proposals of some heads for new ones.
-// $elements, $ids: the entities involved. $keys: the key property of each label.
+// $elements, $ids: the entities involved. $keys, $prefixes: the mapping.
 // $heads: positions in $elements. Head i has the proposals from $bounds[i] up to $bounds[i + 1].
 // $relations, $tails, $scores, $reasons: one item a proposal. $asked: the relations to replace, or null for all.
+// `rounded` is the score for Browser's captions, which cannot shorten a number.
 UNWIND range(0, size($elements) - 1) AS i
 // Neo4j reuses the element id of a deleted node, so the key has to match as well.
 OPTIONAL MATCH (entity WHERE elementId(entity) = $elements[i]
-  AND any(label IN labels(entity) WHERE $keys[label] IS NOT NULL AND toString(entity[$keys[label]]) = $ids[i]))
+  AND any(label IN labels(entity) WHERE $prefixes[label] + toStringOrNull(entity[$keys[label]]) = $ids[i]))
 WITH collect([entity]) AS entities
 UNWIND range(0, size($heads) - 1) AS i
 WITH entities[$heads[i]][0] AS head,
@@ -25,7 +26,7 @@ CALL (head, offers) {
   WITH settled, offer.j AS j, offer.tail AS tail
   WHERE tail IS NOT NULL AND NOT [$relations[j], tail] IN settled
   CREATE (head)-[:DISCOVERED_FACT {relation: $relations[j], score: $scores[j], model: $model, run: $run,
-                                   because: $reasons[j]}]->(tail)
+                                   because: $reasons[j], rounded: round($scores[j], 2)}]->(tail)
   RETURN count(*) AS written
 }
 RETURN sum(written) AS written, sum(replaced) AS replaced

@@ -1,9 +1,10 @@
 // The literals of some entities, one row a property.
 // $sources: element ids, which the result gives by position.
-// $keys, $name: the properties that identify an entity, and so are no literals.
+// $labels, $keys, $names, $literals: the mapping. With no $literals, all but the key and the name.
 UNWIND range(0, size($sources) - 1) AS position
 MATCH (entity WHERE elementId(entity) = $sources[position])
-UNWIND [key IN keys(entity) WHERE key <> $name AND none(label IN labels(entity) WHERE key = coalesce($keys[label], ''))] AS property
+WITH position, entity, head([label IN $labels WHERE label IN labels(entity)]) AS label
+UNWIND coalesce($literals[label], [key IN keys(entity) WHERE NOT key IN [$keys[label], $names[label]]]) AS property
 UNWIND entity[property] AS value
 WITH position, property, CASE WHEN value IS :: INTEGER | FLOAT THEN value ELSE toStringOrNull(value) END AS value
 WHERE value IS NOT NULL

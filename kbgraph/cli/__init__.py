@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from kbgraph.cli import demo, facts, inspect, models, server
+from kbgraph.cli import demo, facts, inspect, keeping, models, own_graph, review, server, verdicts
 from kbgraph.cli.output import Notices, plain
 from kbgraph.errors import KbgraphError
 
@@ -47,13 +47,26 @@ def main(graph: str | None) -> None:
 for command in (
     demo.demo,
     facts.load,
+    own_graph.attach,
     models.train,
     models.discover,
     inspect.browse,
+    inspect.audit,
+    review.review,
+    verdicts.accept,
+    verdicts.reject,
+    verdicts.undo,
+    facts.export,
     facts.split,
     models.evaluate,
     inspect.status,
     inspect.query,
+    keeping.backup,
+    keeping.restore,
+    keeping.clear,
+    keeping.remove,
+    own_graph.detach,
+    keeping.drop,
     server.server,
 ):
     main.add_command(command)

@@ -1,12 +1,15 @@
-"""Commands that move facts: load and split."""
+"""Commands that move facts: load, export and split."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
-from kbgraph.cli.common import PATH, open_graph, seed_option, yes_option
-from kbgraph.cli.output import say
+from kbgraph.cli.common import PATH, filter_options, given, open_graph, seed_option, yes_option
+from kbgraph.cli.output import print_table, say
+
+if TYPE_CHECKING:
+    from kbgraph.formats import Dataset
 
 
 @click.command()
@@ -17,9 +20,12 @@ from kbgraph.cli.output import say
 @click.option("--literals", metavar="FILE", help="A table of values, such as dates of birth.")
 @click.option("--columns", metavar="ORDER", help="Such as head,tail,relation.")
 @click.option("--encoding", metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252.")
+@click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Whether day or month is first.")
+@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark of literals.")
 @click.option("--skip-bad", type=PATH, metavar="FILE", help="Load the good rows, save the bad.")
+@click.option("--dry-run", is_flag=True, help="Show how the files are understood. Write nothing.")
 @yes_option
-def load(sources: tuple[str, ...], **options: Any) -> None:
+def load(sources: tuple[str, ...], dry_run: bool, yes: bool, **options: Any) -> None:
     """Add facts from files, a folder or a recipe. Loading twice changes nothing.
 
     \b
@@ -29,12 +35,48 @@ def load(sources: tuple[str, ...], **options: Any) -> None:
     """
     if not (sources or options["recipe"] or options["names"] or options["literals"]):
         raise click.UsageError("Name a file, a folder or a recipe to load.")
-    loaded = open_graph().load(*sources, **options)
+    if dry_run:
+        _describe(open_graph().read(*sources, **options))
+        return
+    loaded = open_graph().load(*sources, yes=yes, **options)
     say(
         f"{loaded.rows:,} rows read, {loaded.added:,} facts added,"
         f" {loaded.duplicates:,} duplicates.",
         f"The graph has {loaded.entities:,} entities and {loaded.relations:,} relations.",
     )
+
+
+def _describe(dataset: "Dataset") -> None:
+    facts = dataset.facts
+    say(*dataset.layout, "")
+    for sample in (facts.decode(facts.rows[:: len(facts) // 5 + 1]), dataset.literals.head()):
+        if len(sample):
+            print_table(sample)
+            say("")
+    say(
+        f"{dataset.rows:,} rows read: {len(facts):,} facts, {len(facts.entities):,} entities,"
+        f" {len(facts.relations):,} relations, {len(dataset.names):,} names and"
+        f" {len(dataset.literals):,} literals. Nothing was loaded."
+    )
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@click.option("--proposals", "what", flag_value="proposals", default=True, help="The default.")
+@click.option("--facts", "what", flag_value="facts", help="Known facts, accepted ones too.")
+@click.option("--verdicts", "what", flag_value="verdicts", help="Accepted and rejected facts.")
+@filter_options
+def export(file: Path, what: Literal["proposals", "facts", "verdicts"], **filters: Any) -> None:
+    """Write a .tsv, .csv, .jsonl, .parquet, .nt or .graphml file.
+
+    Proposals have an empty `verdict` column. Fill it with yes or no for `accept --file`.
+
+    \b
+    Example:
+      kbgraph export to-check.csv --min-score 0.5
+      kbgraph export graph.nt --facts
+    """
+    say(f"Wrote {open_graph().export(file, what, **given(filters)):,} {what} to {file}.")
 
 
 @click.command()

@@ -4,6 +4,8 @@ import json
 import logging
 import re
 import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -39,6 +41,18 @@ def print_json(value: Any) -> None:
     click.echo(json.dumps(value, default=str))
 
 
+def print_tsv(frame: "pd.DataFrame") -> None:
+    """As in a file, except that a terminal gets no control characters."""
+    from kbgraph.formats import write_table
+
+    with TemporaryDirectory() as folder:
+        write_table(frame, path := Path(folder, "rows.tsv"))
+        text = path.read_bytes().decode()
+    if sys.stdout.isatty():
+        text = re.sub("[^\t\n]+", lambda cell: plain(cell[0]), text)
+    click.echo(text.encode(), nl=False)
+
+
 def print_table(frame: "pd.DataFrame") -> None:
     """In a terminal, cells wrap to fit. In a pipe, a row stays on one line."""
     from rich.box import SIMPLE_HEAD
@@ -47,12 +61,12 @@ def print_table(frame: "pd.DataFrame") -> None:
     from rich.text import Text
 
     table = Table(box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for name, dtype in frame.dtypes.items():
+    for name, dtype in frame.infer_objects().dtypes.items():
         numeric = dtype.kind in "iuf"
         header = Text(plain(str(name)))
         table.add_column(header, justify="right" if numeric else "left", overflow="fold")
     for row in frame.itertuples(index=False):
-        table.add_row(*(Text(plain(str(cell))) for cell in row))
+        table.add_row(*(Text(plain("" if cell is None else str(cell))) for cell in row))
     Console(width=None if sys.stdout.isatty() else 100_000).print(table)
 
 

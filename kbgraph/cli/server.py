@@ -59,7 +59,7 @@ def status() -> None:
       kbgraph server status
     """
     if not graph_name() and (outside := Address.from_environment()):
-        say(f"NEO4J_URI is set, so commands without -g use {outside.uri.rpartition('@')[2]}.")
+        say(f"NEO4J_URI is set, so commands without -g use {outside.uri}.")
     for name in [chosen] if (chosen := graph_name()) else home.graph_names() or ["default"]:
         _describe(name)
 

@@ -16,6 +16,7 @@ from kbgraph.atomic import replacing
 from kbgraph.errors import ServerError
 from kbgraph.progress import bar
 from kbgraph.server import jars, settings
+from kbgraph.store.mapping import Mapping
 
 START_SECONDS = 600  # recovery after a crash can take minutes on a large graph
 STOP_SECONDS = 120
@@ -30,6 +31,7 @@ class ManagedServer:
 
     def __init__(self, graph_folder: Path) -> None:
         self.folder = graph_folder / "neo4j"
+        self.pages = self.folder / "web" / "browser"
         self._conf = self.folder / "conf"
         self._output = self.folder / "output.log"
         self._password = self.folder / "password"
@@ -77,8 +79,9 @@ class ManagedServer:
         settings.write_settings(self._conf, settings.free_ports(self.ports))
         if not self._password.exists():
             self._set_password(library)
+        self._write_pages(library)
         command = settings.java_command(
-            library,
+            [self.pages.parent, library / "*"],
             "org.neo4j.server.CommunityEntryPoint",
             self._marker,
             f"--config-dir={self._conf}",
@@ -96,6 +99,13 @@ class ManagedServer:
                 creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
             )
 
+    def _write_pages(self, library: Path) -> None:
+        from kbgraph.server import guide  # brings the driver, which `server stop` does without
+
+        if not self.pages.exists():
+            guide.unpack_browser(next(library.glob("neo4j-browser-*.jar")), self.pages)
+        guide.write_guide(self.pages, Mapping.read(self.folder.parent).names)
+
     def _set_password(self, library: Path) -> None:
         password = secrets.token_hex(16)
         with TemporaryDirectory(dir=self.folder) as private, self._output.open("wb") as output:
@@ -104,7 +114,7 @@ class ManagedServer:
             arguments.write_text(f"org.neo4j.cli.AdminTool dbms set-initial-password {password}")
             environment = {"NEO4J_HOME": str(self.folder), "NEO4J_CONF": str(self._conf)}
             failed = subprocess.call(
-                settings.java_command(library, "-XX:TieredStopAtLevel=1", f"@{arguments}"),
+                settings.java_command([library / "*"], "-XX:TieredStopAtLevel=1", f"@{arguments}"),
                 env=os.environ | environment,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
@@ -132,7 +142,9 @@ class ManagedServer:
 
     def _failure(self, what: str) -> ServerError:
         lines = self._output.read_text("utf-8", "replace").splitlines()
-        causes = [line for line in lines if line.startswith(("Caused by", "Error"))] or lines
+        causes = [
+            line for line in lines if line.startswith(("Caused by", "Error", "Exception"))
+        ] or lines
         cause = f": {causes[-1][:300]}" if causes else ""
         return ServerError(f"Neo4j {what}{cause}\nIts whole output is in {self._output}.")
 

@@ -2,10 +2,13 @@
 
 import logging
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from kbgraph.formats import Dataset
 from kbgraph.store import bookkeeping, facts
 from kbgraph.workspace import Workspace
+
+if TYPE_CHECKING:
+    from kbgraph.formats import Dataset
 
 log = logging.getLogger(__name__)
 
@@ -19,7 +22,7 @@ class Loaded:
     relations: int
 
 
-def load(workspace: Workspace, dataset: Dataset, job: str, *, yes: bool) -> Loaded:
+def load(workspace: Workspace, dataset: "Dataset", job: str, *, yes: bool) -> Loaded:
     workspace.prepare_to_write("Entity nodes with unique ids, their facts as edges", yes=yes)
     database = workspace.database
     facts.prepare(database, dataset.facts.relations)
@@ -32,7 +35,7 @@ def load(workspace: Workspace, dataset: Dataset, job: str, *, yes: bool) -> Load
         run.counts = {"rows": dataset.rows, "added": added}
     _note_strangers("names", len(dataset.names) - named)
     _note_strangers("literals", dataset.literals["id"].nunique() - described)
-    counts = bookkeeping.count(database)
+    counts = bookkeeping.count(database, workspace.mapping)
     return Loaded(dataset.rows, added, dataset.rows - added, counts.entities, counts.relations)
 
 

@@ -1,10 +1,13 @@
 """What a graph holds."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from kbgraph.models.shelf import Card
 from kbgraph.store import bookkeeping
 from kbgraph.workspace import Workspace
+
+if TYPE_CHECKING:
+    from kbgraph.models.shelf import Card
 
 
 @dataclass(frozen=True)
@@ -15,17 +18,19 @@ class Status:
     facts: int
     proposals: int
     rejections: int
-    models: list[Card]  # the last is the default
+    models: list["Card"]  # the last is the default
     unfinished: list[str]  # runs that are under way or were cut short
+    attached: dict[str, str]  # the key of each label, if the graph is the user's own
 
 
 def status(workspace: Workspace) -> Status:
-    place = workspace.place if isinstance(workspace.place, str) else workspace.database.server
     if not workspace.exists:
-        return Status(place, 0, 0, 0, 0, 0, [], [])
+        return Status(workspace.name, 0, 0, 0, 0, 0, [], [], {})
+    mapping = workspace.mapping
     return Status(
-        place,
-        *bookkeeping.count(workspace.database),
+        workspace.name,
+        *bookkeeping.count(workspace.database, mapping),
         workspace.shelf.cards(),
         bookkeeping.unfinished_runs(workspace.database),
+        mapping.keys if mapping.attached else {},
     )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from kbgraph.errors import ServerError
 from kbgraph.store.database import Database
-from kbgraph.store.mapping import PROPOSAL, REJECTION
+from kbgraph.store.mapping import PROPOSAL, REJECTION, Mapping
 
 FORMAT = 1
 
@@ -49,8 +49,19 @@ def read_meta(database: Database) -> Meta | None:
 
 def prepare(database: Database) -> None:
     """Create the node that every write locks."""
-    database.change_schema("bookkeeping/meta_constraint")
-    database.write(lambda tx: tx.rows("bookkeeping/create_meta", format=FORMAT))
+    database.write_unlocked("bookkeeping/meta_constraint")
+    database.write_unlocked("bookkeeping/create_meta", format=FORMAT)
+
+
+def erase(database: Database) -> None:
+    """Delete the runs, the lock and its constraint."""
+    database.write_unlocked("bookkeeping/erase")
+    database.write_unlocked("bookkeeping/drop_meta_constraint")
+
+
+def note_mapping(database: Database, mapping: Mapping) -> None:
+    """Tell the audits, which take no parameters, what they may read of an attached graph."""
+    database.write(lambda tx: tx.rows("bookkeeping/note_mapping", **mapping.parameters()))
 
 
 def note_links(database: Database, links: tuple[str, ...]) -> None:
@@ -61,9 +72,11 @@ def database_id(database: Database) -> str:
     return str(database.row("bookkeeping/database_id")["id"])
 
 
-def count(database: Database) -> Counts:
-    row = database.row("bookkeeping/counts", not_facts=[PROPOSAL, REJECTION])
-    return Counts(**row)
+def count(database: Database, mapping: Mapping) -> Counts:
+    counts = Counts(**database.row("bookkeeping/counts", not_facts=[PROPOSAL, REJECTION]))
+    if not mapping.attached:
+        return counts
+    return counts._replace(**database.row("attach/counts", **mapping.parameters()))
 
 
 @contextmanager

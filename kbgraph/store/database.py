@@ -1,10 +1,11 @@
 """Running the files of `cypher/` on a Neo4j database, with errors in a user's words."""
 
+from asyncio import CancelledError
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import neo4j
 from neo4j import exceptions
@@ -22,12 +23,22 @@ def cypher(name: str) -> str:
     return files("kbgraph.cypher").joinpath(f"{name}.cypher").read_text("utf-8")
 
 
+@contextmanager
+def _cancelled_by_ctrl_c() -> Iterator[None]:
+    """The driver hangs up on a cancelled query, but waits for the end of an interrupted one."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise CancelledError from None
+
+
 class Transaction:
     def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
         self._transaction = transaction
 
     def rows(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
-        return list(self._transaction.run(cypher(query), parameters))
+        with _cancelled_by_ctrl_c():
+            return list(self._transaction.run(cypher(query), parameters))
 
     def row(self, query: str, /, **parameters: Any) -> neo4j.Record:
         [row] = self.rows(query, **parameters)
@@ -41,17 +52,21 @@ class Database:
         self.server = server  # how messages refer to it
 
     @classmethod
+    def through(cls, driver: neo4j.Driver, name: str | None) -> "Database":
+        """A database behind a driver that belongs to the caller."""
+        database = cls(driver, name, "the driver's address")
+        with database._explained():
+            database.server = str(driver.get_server_info().address)
+        return database
+
+    @classmethod
     def connect(cls, address: Address) -> "Database":
         try:
             driver = neo4j.GraphDatabase.driver(
                 address.uri, auth=(address.username, address.password), telemetry_disabled=True
             )
-        except (exceptions.ConfigurationError, ValueError):
-            # The address is not repeated, since one cause is a password written into it.
-            raise BadInput(
-                "NEO4J_URI is not a Neo4j address. Write it as bolt://host:7687 or neo4j+s://host,"
-                " and put the login in NEO4J_USERNAME and NEO4J_PASSWORD."
-            ) from None
+        except (exceptions.ConfigurationError, ValueError) as error:
+            raise BadInput(f"{address.uri} is not a Neo4j address: {error}") from None
         database = cls(driver, address.database, address.uri)
         try:
             with database._explained():
@@ -75,16 +90,17 @@ class Database:
 
         def locked(managed: neo4j.ManagedTransaction) -> Result:
             transaction = Transaction(managed)
-            transaction.rows("bookkeeping/lock")
+            if not transaction.row("bookkeeping/lock")["held"]:
+                raise ServerError("This graph was detached while the command ran. Run it again.")
             return work(transaction)
 
         with self._session() as session:
             return session.execute_write(locked)
 
-    def change_schema(self, query: str) -> None:
-        """Neo4j wants these in transactions of their own."""
+    def write_unlocked(self, query: str, /, **parameters: Any) -> None:
+        """For making the lock itself, and for constraints, which need their own transaction."""
         with self._session() as session:
-            session.execute_write(lambda tx: Transaction(tx).rows(query))
+            session.execute_write(lambda tx: Transaction(tx).rows(query, **parameters))
 
     def ask(self, text: str, parameters: dict[str, Any]) -> tuple[list[str], list[neo4j.Record]]:
         """The columns and rows of a user's own query, in a transaction that cannot write."""
@@ -94,8 +110,8 @@ class Database:
                 kind = transaction.run(f"EXPLAIN {text}", parameters).consume().query_type
             if kind != "r":
                 raise BadInput(_READ_ONLY)
-            with session.begin_transaction() as transaction:
-                result = transaction.run(text, parameters)
+            with _cancelled_by_ctrl_c():  # the session's end rolls the transaction back
+                result = session.begin_transaction().run(text, parameters)
                 return list(result.keys()), list(result)
 
     @contextmanager
@@ -118,6 +134,8 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
+        except CancelledError:
+            raise KeyboardInterrupt from None
         except exceptions.AuthError as error:
             raise ServerError(
                 f"Neo4j at {self.server} refused the login."
@@ -135,4 +153,15 @@ class Database:
             ) from error
 
 
-_READ_ONLY = "This query would change the database, and `query` only reads. Use Neo4j Browser."
+Reader: TypeAlias = Database | Transaction
+
+_READ_ONLY = "This query would change the database, and here kbgraph only reads. Use Neo4j Browser."
+
+
+def check_types(written: int, wanted: int) -> None:
+    """Each query that creates edges counts those that got the type it asked for."""
+    if written != wanted:
+        raise ServerError(
+            "This Neo4j wrote facts under the wrong relation, as early releases of 5.26 do."
+            " They were rolled back. Upgrade the server to 5.26.30 or later."
+        )

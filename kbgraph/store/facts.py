@@ -12,8 +12,8 @@ import pandas as pd
 from kbgraph.arrays import Array, run_starts
 from kbgraph.errors import BadInput, ServerError
 from kbgraph.progress import track
-from kbgraph.store.database import Database, Transaction
-from kbgraph.store.mapping import PROPOSAL
+from kbgraph.store.database import Database, Transaction, check_types
+from kbgraph.store.mapping import PROPOSAL, REJECTION, Mapping
 from kbgraph.triples import Triples
 
 FACTS_A_BATCH = 50_000
@@ -29,7 +29,7 @@ def prepare(database: Database, relations: pd.Index) -> None:
             f"This load would bring the database to {total:,} relations, and the limit is"
             f" {MOST_RELATIONS:,}. Are the columns in another order? See --columns."
         )
-    database.change_schema("load/entity_constraint")
+    database.write_unlocked("load/entity_constraint")
     if not database.row("load/has_entity_constraint")["present"]:
         raise ServerError(
             "Entity.id could not be made unique, because another constraint is named"
@@ -56,6 +56,21 @@ def set_names(database: Database, names: pd.Series) -> int:
     return sum(database.write(partial(name, ids)) for ids in _batches(names.index, "names"))
 
 
+def add_entities(database: Database, properties: dict[str, dict[str, Any]]) -> None:
+    """Create entities by id, and give them those of their properties that they lack."""
+
+    def add(ids: list[str], tx: Transaction) -> None:
+        tx.rows("load/add_entities", entities=[properties[id_] for id_ in ids])
+
+    for ids in _batches(pd.Index(properties, dtype="str"), "entities"):
+        database.write(partial(add, ids))
+
+
+def read_properties(database: Database, ids: pd.Index) -> dict[str, dict[str, Any]]:
+    batches = (database.rows("load/properties", ids=batch) for batch in _batches(ids, "entities"))
+    return {row["id"]: row["properties"] for rows in batches for row in rows}
+
+
 def add_literals(database: Database, literals: pd.DataFrame) -> int:
     """Add values to the entities that exist, keeping those they have, and count the entities."""
     by_id = literals.set_index("id").sort_index(kind="stable")
@@ -71,6 +86,11 @@ def add_literals(database: Database, literals: pd.DataFrame) -> int:
 
     batches = _batches(by_id.index.unique(), "literals")
     return sum(database.write(partial(add, ids)) for ids in batches)
+
+
+def relations_in_use(database: Database, mapping: Mapping) -> list[str]:
+    types = database.row("load/relationship_types_in_use")["types"]
+    return sorted(set(types) - {PROPOSAL, REJECTION, *mapping.excluded})
 
 
 def _relationship_types(database: Database) -> list[str]:
@@ -92,12 +112,13 @@ def _add_batch(batch: Triples, tx: Transaction) -> int:
     # Comparing here is far faster than MERGE, which searches a node's edges for each fact.
     heads = batch.entities[np.unique(batch.rows[:, 0])].tolist()
     stored = tx.rows("load/known_facts", heads=heads)
-    known = pd.DataFrame(stored, columns=["relation", "head", "tail"]).explode(["head", "tail"])
+    columns = ["head", "tail", "accepted"]
+    known = pd.DataFrame(stored, columns=["relation", *columns]).explode(columns)
     known_rows = batch.encode(known)
-    is_known = np.isin(
-        batch.keys(batch.rows), batch.keys(known_rows[(known_rows >= 0).all(axis=1)])
-    )
-    new = batch.rows[~is_known]
+    again = batch.holds(known_rows)
+    if accepted := [edge for edge in known["accepted"][again] if edge]:
+        tx.rows("load/confirm_accepted", edges=accepted)
+    new = batch.rows[~np.isin(batch.keys(batch.rows), batch.keys(known_rows[again]))]
     if not len(new):
         return 0
     new = new[np.argsort(new[:, 1], kind="stable")]  # Neo4j commits them faster by relation
@@ -111,18 +132,14 @@ def _add_batch(batch: Triples, tx: Transaction) -> int:
         types=types.tolist(),
         tails=ends[:, 1].tolist(),
     )["added"]
-    if added != len(new):
-        raise ServerError(
-            "This Neo4j wrote facts under the wrong relation, as early releases of 5.26 do."
-            " They were rolled back. Upgrade the server to 5.26.30 or later."
-        )
+    check_types(added, len(new))
     if any(row["type"] == PROPOSAL for row in stored):
         tx.rows("load/close_proposals", heads=heads)
     return len(new)
 
 
 def _batches(ids: pd.Index, what: str) -> Iterator[list[str]]:
-    for start in track(range(0, len(ids), ENTITIES_A_BATCH), f"Loading {what}"):
+    for start in track(range(0, len(ids), ENTITIES_A_BATCH), what.capitalize()):
         yield ids[start : start + ENTITIES_A_BATCH].tolist()
 
 

@@ -1,5 +1,7 @@
 """Reading the whole graph into a snapshot."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -7,6 +9,7 @@ from kbgraph.arrays import Array, distinct
 from kbgraph.progress import track
 from kbgraph.snapshot import Snapshot, no_rows
 from kbgraph.store.database import Database
+from kbgraph.store.entities import read_entities
 from kbgraph.store.live import LiveDatabase
 from kbgraph.store.mapping import Mapping
 
@@ -14,14 +17,13 @@ HEADS_A_QUERY = 20_000
 
 
 def read_snapshot(database: Database, mapping: Mapping) -> Snapshot:
-    found = database.row("snapshot/entities", **mapping.parameters())
-    nodes = pd.DataFrame(dict(found), dtype="str").sort_values("ids")
+    nodes = read_entities(database, mapping).sort_values("ids")
     elements = pd.Index(nodes["elements"])
 
     pairs: dict[tuple[str, bool], list[Array]] = {}
     for start in track(range(0, len(elements), HEADS_A_QUERY), "Reading the graph"):
         heads = elements[start : start + HEADS_A_QUERY].tolist()
-        rows = database.rows("snapshot/facts", heads=heads)
+        rows = database.rows("snapshot/facts", heads=heads, excluded=mapping.excluded)
         tails = elements.get_indexer(
             pd.Index([t for row in rows for t in row["tails"]], dtype="str")
         )
@@ -41,12 +43,14 @@ def read_snapshot(database: Database, mapping: Mapping) -> Snapshot:
         ]
         return distinct(np.concatenate([no_rows(), *parts]))
 
-    return Snapshot(
+    graph = Snapshot(
         entities=pd.Index(nodes["ids"]),
         relations=relations,
         rows=rows_of(rejected=False),
         names=pd.Index(nodes["names"]),
         elements=elements,
-        rejected=rows_of(rejected=True),
         live=LiveDatabase(database, mapping),
     )
+    rejected = rows_of(rejected=True)
+    # A fact that was loaded after its rejection is true, and must not be learned as false too.
+    return replace(graph, rejected=rejected[~graph.holds(rejected)]) if len(rejected) else graph

@@ -18,30 +18,10 @@ def as_set(frame, columns=COLUMNS):
     return set(map(tuple, frame[columns].to_numpy()))
 
 
-@pytest.fixture(scope="module")
-def parts(running, small_world):
-    return running.split(source=small_world.facts.frame())
-
-
-@pytest.fixture(scope="module")
-def model_file(empty, parts):
-    graph = empty()
-    graph.load(parts["train"])
-    graph.train("ffd")
-    return (graph.workspace.shelf.folder / "ffd.safetensors").read_bytes()
-
-
-@pytest.fixture
-def trained(model_file, graph, parts, small_world):
-    graph.load(parts["train"], names=small_world.names)
-    (graph.workspace.shelf.folder / "ffd.safetensors").write_bytes(model_file)
-    return graph
-
-
 def test_the_graph_the_file_and_the_frame_agree(trained, parts, tmp_path, monkeypatch):
     monkeypatch.setattr(FFD, "heads_a_batch", 100)
     found = trained.discover(top=3, output=tmp_path / "out.tsv")
-    written = pd.read_csv(tmp_path / "out.tsv", sep="\t", float_precision="round_trip")
+    written = pd.read_csv(tmp_path / "out.tsv", sep="\t")
     stored = trained.query(PROPOSALS)
     scored = [*COLUMNS, "score"]
     assert list(written)[:4] == scored

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pandas as pd
 import pytest
 
-from kbgraph import BadInput, KnowledgeGraph, ServerError
+from kbgraph import BadInput, KnowledgeGraph, ServerError, home
 from kbgraph.store import facts as store
 from kbgraph.triples import COLUMNS
 
@@ -92,10 +92,32 @@ def test_bad_input_writes_nothing(graph, cli, tmp_path):
     assert stored(graph) == []
 
 
-def test_too_many_relations_are_refused_before_any_is_made(graph, facts):
-    with pytest.raises(BadInput, match="the limit is 65,000"):
-        graph.load(facts(*(f"a r{i} b{i}" for i in range(65_001))), columns="head,relation,tail")
+def test_relations_out_of_use_count_towards_the_limit(graph, facts, write, monkeypatch):
+    write("CREATE ()-[:used_once]->() WITH 1 AS one MATCH (n) DETACH DELETE n")
+    monkeypatch.setattr(store, "MOST_RELATIONS", 1)
+    with pytest.raises(BadInput, match="the limit is 1"):
+        graph.load(facts("a never_made b"))
     assert stored(graph) == []
+
+
+def test_a_dry_run_shows_the_reading_and_starts_no_server(cli, tmp_path):
+    file = tmp_path / "facts.txt"
+    file.write_bytes("Łódź\tPolska\tw\n".encode("cp1250"))
+    options = ["--columns", "head,tail,relation", "--encoding", "cp1250"]
+    shown = cli("load", file, *options, "--dry-run", graph="dry")
+    assert "relation = column 3" in shown
+    assert ["Łódź", "w", "Polska"] in [line.split() for line in shown.splitlines()]
+    assert "dry" not in home.graph_names()
+
+
+def test_reading_options_reach_the_reader(graph, cli, tmp_path):
+    (tmp_path / "facts.txt").write_bytes("Łódź\tPolska\tw\n".encode("cp1250"))
+    (tmp_path / "values.csv").write_text('id,founded,area\nPolska,01/02/1918,"312,696"\n')
+    cli("load", tmp_path / "facts.txt", "--columns", "head,tail,relation", "--encoding", "cp1250")
+    cli("load", "--literals", tmp_path / "values.csv", "--dates", "mdy", "--decimal", ",")
+    assert stored(graph) == [("Łódź", "w", "Polska")]
+    found = graph.query("MATCH (e {id: 'Polska'}) RETURN e.founded, e.area")
+    assert found.iloc[0].tolist() == ["1918-01-02", 312.696]
 
 
 def test_a_constraint_that_was_not_created_is_noticed(graph, facts, write):

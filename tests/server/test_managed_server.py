@@ -81,3 +81,13 @@ def test_a_slip_of_the_graph_name_creates_nothing(cli):
     assert "facts       0" in cli("status", graph="tpyo")
     assert "tpyo" not in home.graph_names()
     cli("status", graph="../up", fails="cannot name a graph")
+
+
+def test_drop_deletes_one_managed_graph(server, cli, outside):
+    cli("drop", "--yes", graph=None, fails="only a managed graph")
+    cli("drop", "--yes", graph="lifecycel", fails="Nearest: 'lifecycle'")
+    cli("drop", fails="delete the graph 'tests' for good: 0 facts")
+    server.folder.mkdir(parents=True, exist_ok=True)
+    assert cli("drop", "--yes", graph="lifecycle") == "Dropped lifecycle.\n"
+    assert "lifecycle" not in home.graph_names()
+    assert "tests" in home.graph_names()

@@ -5,14 +5,6 @@ import pytest
 from kbgraph import KnowledgeGraph, NeedsConsent
 
 
-@pytest.fixture
-def outside(graph, monkeypatch):
-    """The shared server, reached the way a user's own would be."""
-    for name, value in graph.address.environment().items():
-        monkeypatch.setenv(name, value)
-    return graph.address
-
-
 def test_the_first_write_needs_consent(outside, graph, facts):
     questions = []
     with KnowledgeGraph(ask=questions.append) as refusing, pytest.raises(NeedsConsent):
@@ -50,6 +42,6 @@ def test_a_server_that_is_down(cli, monkeypatch):
 def test_a_bad_address_or_database(outside, cli, monkeypatch):
     monkeypatch.setenv("NEO4J_DATABASE", "elsewhere")
     cli("status", graph=None, fails="elsewhere")
+    cli("server", "stop", graph=None, fails="does not manage")
     monkeypatch.setenv("NEO4J_URI", "http://127.0.0.1")
     cli("status", graph=None, fails="not a Neo4j address")
-    cli("server", "stop", graph=None, fails="does not manage")

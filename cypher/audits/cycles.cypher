@@ -1,0 +1,25 @@
+// Proposals that close a cycle in a relation that has none, such as being one's own ancestor.
+// A cycle has up to eight known facts. A relation has none if no fact of a sample lies on one.
+MATCH (tail)<-[proposal:DISCOVERED_FACT]-(head WHERE head <> tail)
+WITH tail, collect(proposal) AS proposals
+CALL (tail) { MATCH (tail)-[fact]->() RETURN collect(DISTINCT type(fact)) AS onward }
+UNWIND [proposal IN proposals WHERE proposal.relation IN onward] AS proposal
+WITH collect(proposal) AS candidates, collect(DISTINCT proposal.relation) AS relations
+CALL (relations) {
+  MATCH (head)-[fact WHERE type(fact) IN relations]->(tail WHERE head <> tail)
+  WITH type(fact) AS relation, collect(fact) AS facts
+  WHERE none(i IN range(0, size(facts) - 1, size(facts) / 20 + 1) WHERE EXISTS {
+    WITH startNode(facts[i]) AS head, endNode(facts[i]) AS tail
+    MATCH path = shortestPath((tail)-[*..8]->(head))
+    WHERE all(step IN relationships(path) WHERE type(step) = relation)
+  })
+  RETURN collect(relation) AS acyclic
+}
+UNWIND candidates AS proposal
+WITH startNode(proposal) AS head, proposal.relation AS relation, endNode(proposal) AS tail,
+     proposal.score AS score, proposal.model AS model
+ORDER BY score DESC
+WHERE relation IN acyclic
+MATCH path = shortestPath((tail)-[*..8]->(head))
+WHERE all(step IN relationships(path) WHERE type(step) = relation)
+RETURN head, relation, tail, score, model, length(path) + 1 AS cycle_length LIMIT 100

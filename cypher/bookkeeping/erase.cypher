@@ -1,0 +1,3 @@
+// Deletes kbgraph's own nodes.
+MATCH (node:KbgraphRun|KbgraphMeta)
+DETACH DELETE node

@@ -1,0 +1,1 @@
+"""Other libraries' graphs. Each file is imported only when it is used."""

@@ -1,0 +1,61 @@
+"""Proposals, verdicts and facts as frames, and as files."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from kbgraph.errors import BadInput, NotFound
+from kbgraph.steps import choosing
+from kbgraph.steps.choosing import Filters
+from kbgraph.store import claims, entities
+from kbgraph.store.claims import Claim, State
+from kbgraph.store.database import Reader
+from kbgraph.store.mapping import Mapping
+from kbgraph.triples import COLUMNS
+from kbgraph.workspace import Workspace
+
+WORDS = {State.OPEN: "", State.ACCEPTED: "yes", State.REJECTED: "no"}
+SHOWN = [*COLUMNS, "score", "verdict", "head_name", "tail_name", "because", "model", "run"]
+
+
+def proposals(workspace: Workspace, filters: Filters) -> pd.DataFrame:
+    database = workspace.existing
+    edges = claims.open_edges(database, choosing.checked(workspace, filters))
+    return frame_of(database, workspace.mapping, claims.read(database, edges))[SHOWN]
+
+
+def verdicts(reader: Reader, mapping: Mapping) -> pd.DataFrame:
+    found = frame_of(reader, mapping, claims.decided(reader))
+    return found[SHOWN].assign(decided_at=found["decided_at"].astype("str"))
+
+
+def facts(workspace: Workspace) -> pd.DataFrame:
+    graph = workspace.snapshot()
+    return graph.named(graph.rows)
+
+
+def export(workspace: Workspace, path: Path, what: str, filters: Filters) -> int:
+    from kbgraph.formats import table_writer
+
+    readers = {
+        "proposals": lambda: proposals(workspace, filters),
+        "facts": lambda: facts(workspace),
+        "verdicts": lambda: verdicts(workspace.existing, workspace.mapping),
+    }
+    if what not in readers:
+        raise NotFound.among("export", what, readers)
+    if filters and what != "proposals":
+        raise BadInput(f"Filters choose among proposals. Leave them out to export the {what}.")
+    with table_writer(path) as write:
+        write(frame := readers[what]())
+    return len(frame)
+
+
+def frame_of(reader: Reader, mapping: Mapping, found: list[Claim]) -> pd.DataFrame:
+    """A row for each claim between two entities, by ids and names."""
+    stated = pd.DataFrame([claim.fact for claim in found], columns=COLUMNS, dtype="str")
+    stated["verdict"] = pd.Series([WORDS[claim.state] for claim in found], dtype="str")
+    details = pd.DataFrame([claim.details for claim in found], columns=claims.DETAILS)
+    details = details.astype({"score": float, "model": "str", "run": "str", "because": "str"})
+    named = entities.with_names(reader, mapping, stated.join(details))
+    return named.dropna(subset=["head", "tail"], ignore_index=True)

@@ -1,0 +1,17 @@
+// A graph as format 1 stores it. Every later release has to open it, so never edit this file.
+CREATE (:KbgraphMeta {id: 'kbgraph', format: 1, links: ['spouse']}),
+  (:KbgraphRun {id: 'r1', command: 'discover', job: 'ffd for 3 heads', model: 'ffd', written: 4, replaced: 0,
+                started_at: datetime('2027-01-01T10:00Z'), finished_at: datetime('2027-01-01T10:01Z')}),
+  (:KbgraphRun {id: 'r2', command: 'load', job: 'more.tsv', started_at: datetime('2027-01-01T11:00Z')}),
+  (ada:Entity {id: '007', name: 'Ada', born: 1815, alias: ['A', 'Countess']}),
+  (bob:Entity {id: 'bob', name: 'Bob', born: '1805-02-21', height: 1.8}),
+  (cy:Entity {id: 'cy', name: 'cy'}),
+  (ada)-[:spouse]->(bob),
+  (cy)-[:parent {kbgraph_score: 0.8, kbgraph_model: 'ffd', kbgraph_run: 'r1', kbgraph_loaded: true,
+                 kbgraph_decided_at: datetime('2027-01-01T10:02Z')}]->(ada),
+  (bob)-[:spouse {kbgraph_score: 0.9, kbgraph_model: 'ffd', kbgraph_run: 'r1', kbgraph_because: 'Ada spouse Bob',
+                  kbgraph_decided_at: datetime('2027-01-01T10:03Z')}]->(ada),
+  (cy)-[:REJECTED_FACT {relation: 'spouse', score: 0.3, model: 'ffd', run: 'r1', mirror: 'spouse',
+                        decided_at: datetime('2027-01-01T10:04Z')}]->(bob),
+  (bob)-[:REJECTED_FACT {relation: 'spouse', mirror: 'spouse', decided_at: datetime('2027-01-01T10:04Z')}]->(cy),
+  (cy)-[:DISCOVERED_FACT {relation: 'parent', score: 0.7, rounded: 0.7, model: 'ffd', run: 'r1', because: 'parent, spouse'}]->(bob)
