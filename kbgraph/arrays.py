@@ -17,6 +17,10 @@ def distinct(rows: Array) -> Array:
     return np.column_stack(np.unravel_index(keys[run_starts(keys)], shape)).astype(np.int32)
 
 
+def position_of(row: Array, rows: Array) -> int:
+    return int(np.flatnonzero((rows == row).all(axis=1))[0])
+
+
 def run_starts(*columns: Array) -> Array:
     """The positions at which a run of equal rows begins."""
     starts = np.zeros(len(columns[0]), bool)

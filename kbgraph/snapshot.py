@@ -42,8 +42,11 @@ class Live(Protocol):
     def sharers(self, graph: "Snapshot", sources: Array, steps: Array) -> Array:
         """[pairs, 2]: a source, and an entity that shares a rare value of one of these steps."""
 
+    def holds_paths(self, graph: "Snapshot", paths: list[Array]) -> list[bool]:
+        """Whether the database has every fact of each, at this moment."""
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Snapshot(Triples):
     names: pd.Index  # [entities]
     elements: pd.Index  # [entities]: Neo4j's element ids, good for one command; "" if deleted
@@ -83,9 +86,14 @@ class Snapshot(Triples):
         return sparse.csr_array((np.ones(len(step), np.float32), (entity, step)), shape)
 
     @property
+    def word_step(self) -> int:
+        """From an entity to a word of its name. The step after it leads back."""
+        return 2 * len(self.relations)
+
+    @property
     def path_base(self) -> int:
         """A path type is a number of three digits in this base: each a step plus 1, or 0."""
-        return 2 * len(self.relations) + 1
+        return self.word_step + 3
 
     def path_steps(self, path: int) -> list[int]:
         digits = (path // self.path_base**place % self.path_base for place in (2, 1, 0))

@@ -14,7 +14,7 @@ from kbgraph.arrays import Array, distinct, spans
 COLUMNS = ["head", "relation", "tail"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Triples:
     """Distinct facts, sorted by head, relation and tail, over two vocabularies of exact strings."""
 

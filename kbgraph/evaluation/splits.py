@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kbgraph.arrays import Array, ranks, run_starts
+from kbgraph.arrays import Array, best_of_each, ranks, run_starts
 from kbgraph.triples import Triples
 
 RELATION_SHARE = 0.5  # of a head's relations, when they go missing whole: the FFD paper's protocol
@@ -22,6 +22,13 @@ def whole_relations(graph: Triples, heads: Array, random: np.random.Generator) -
 def single_facts(graph: Triples, heads: Array, random: np.random.Generator) -> Array:
     """A quarter of each head's facts. A head keeps at least one."""
     return _share_of_each(graph.rows[:, 0], FACT_SHARE, random) & np.isin(graph.rows[:, 0], heads)
+
+
+def one_fact_each(graph: Triples, heads: Array, random: np.random.Generator) -> Array:
+    """One fact of each head, even its only one."""
+    mask = np.zeros(len(graph), bool)
+    mask[best_of_each(graph.rows[:, 0], random.random(len(graph)), 1)] = True
+    return mask & np.isin(graph.rows[:, 0], heads)
 
 
 def both_kinds(graph: Triples, heads: Array, random: np.random.Generator) -> Array:

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from kbgraph.evaluation.measures import (
-    TOP,
     Measures,
     Outcomes,
     discovery_measures,
@@ -23,12 +22,10 @@ def measure(model: "Model", graph: Snapshot, test: Triples, *, specialist: bool)
     rows = graph.encode(test.frame())
     sources = len(np.unique(test.rows[:, 0]))
     heads = rows[rows[:, 0] >= 0, 0]
-    asked = np.ones(len(graph.relations), bool)
-    batches = [found for _, found in model.discover(graph, heads[graph.present[heads]], asked, TOP)]
-    predicted = np.concatenate([rows[:0], *(batch.rows for batch in batches)])
+    predicted, scores = model.best(graph, heads[graph.present[heads]])
     outcomes = Outcomes(
         predicted[:, 0],
-        np.concatenate([np.empty(0), *(batch.scores for batch in batches)]),
+        scores,
         np.isin(graph.keys(predicted), graph.keys(rows[(rows >= 0).all(axis=1)])),
     )
     if specialist:

@@ -15,7 +15,7 @@ from kbgraph.evidence.descent import Weights, apply, descend, layers
 from kbgraph.evidence.hardware import tensor
 
 HIDDEN = 200
-LEARNING_RATE = 0.005
+LEARNING_RATE = 0.01
 BATCH = 256
 BATCHES_A_ROUND = 100
 HELD_OUT = 1024

@@ -8,11 +8,11 @@ from torch.nn.functional import linear
 
 from kbgraph.evidence.hardware import fast_dtype
 from kbgraph.evidence.plateau import Plateau
-from kbgraph.progress import bar
+from kbgraph.progress import track
 
 Weights = dict[str, Tensor]
 
-SLOWDOWNS = (1, 0.2)  # after a plateau, smaller steps settle what the large ones jitter around
+AVERAGED_SHARE = 0.1  # of the steps so far, that the running average looks back over
 
 
 def layers(seed: int, device: torch.device, **shapes: tuple[int, int]) -> Weights:
@@ -35,33 +35,37 @@ def descend(
     held_out_loss: Callable[[], float],
     *,
     rate: float,
+    decay: float = 0.0,
     gain: float,
     most_rounds: int,
     description: str,
 ) -> None:
-    """Run Adam over round after round of `losses()`, and leave the best weights in place."""
-    parameters = [weight.requires_grad_() for weight in weights.values()]
-    optimiser = torch.optim.Adam(parameters, fused=True)
-    device = parameters[0].device
+    """Run Adam over round after round of `losses()`, and leave the best weights in place.
+
+    What is judged and kept is a running average of the weights, which jitters less than they do.
+    """
+    parameters = {name: weight.requires_grad_() for name, weight in weights.items()}
+    averages = {name: weight.detach().clone() for name, weight in weights.items()}
+    best = {name: average.clone() for name, average in averages.items()}
+    optimiser = torch.optim.AdamW(parameters.values(), rate, weight_decay=decay, fused=True)
+    device = next(iter(weights.values())).device
     dtype = fast_dtype(device)
-    plateau = Plateau(gain, patience=1)
-    best = [weight.detach().clone() for weight in parameters]
-    stage = 0
-    with bar(description, most_rounds) as advance:
-        for rounds_left in range(most_rounds, 0, -1):
-            slowdown = SLOWDOWNS[-1 if rounds_left <= most_rounds // 4 else stage]
-            optimiser.param_groups[0]["lr"] = rate * slowdown
-            # Without the cache, each batch sees the weights as the last one left them.
-            with torch.autocast(device.type, dtype, dtype != torch.float32, cache_enabled=False):
-                for loss in losses():
-                    optimiser.zero_grad()
-                    loss.backward()
-                    optimiser.step()
-            with torch.no_grad():
-                held_out = held_out_loss()
-            if held_out < plateau.best:
-                best = [weight.detach().clone() for weight in parameters]
-            advance(1)
-            if (stage := stage + plateau.reached(held_out)) == len(SLOWDOWNS):
-                break
-    weights.update(zip(list(weights), best, strict=True))
+    plateau = Plateau(gain, patience=2)
+    steps = 0
+    for _ in track(range(most_rounds), description):
+        weights.update(parameters)
+        # Without the cache, each batch sees the weights as the last one left them.
+        with torch.autocast(device.type, dtype, dtype != torch.float32, cache_enabled=False):
+            for loss in losses():
+                optimiser.zero_grad()
+                loss.backward()
+                optimiser.step()
+                steps += 1
+                for name, average in averages.items():
+                    average.lerp_(parameters[name].detach(), 1 / (1 + AVERAGED_SHARE * steps))
+        weights.update(averages)
+        if (held_out := held_out_loss()) < plateau.best:
+            best = {name: average.clone() for name, average in averages.items()}
+        if plateau.reached(held_out):
+            break
+    weights.update(best)

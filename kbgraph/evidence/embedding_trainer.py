@@ -1,7 +1,7 @@
 """Training embeddings by sampled softmax, touching only the rows that a batch uses."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -22,7 +22,7 @@ QUERIES_A_BATCH = 1024
 TAILS_A_QUERY = 16  # facts with one head and step share a query, and so its row of that product
 FEWEST_BATCHES = 20  # an epoch
 LEARNING_RATE = 0.2
-PENALTY = 0.005  # on cubed coordinates, after N3 (Lacroix et al. 2018)
+PENALTY = 0.02  # on cubed coordinates, after N3 (Lacroix et al. 2018)
 HELD_OUT = 2000
 MOST_EPOCHS = 100
 
@@ -34,6 +34,7 @@ class EmbeddingTrainer:
     step_squares: Tensor  # [2 * relations]
     seed: int
     epochs: int = 0
+    plateau: Plateau = field(default_factory=lambda: Plateau(gain=0.003, patience=3))
 
     @classmethod
     def start(
@@ -47,16 +48,20 @@ class EmbeddingTrainer:
         embeddings = Embeddings(entities, steps, int(width * SCALAR_SHARE[kind]))
         return cls(embeddings, entities.new_zeros(len(entities)), steps.new_zeros(len(steps)), seed)
 
-    def converge(self, graph: Snapshot) -> Embeddings:
+    def converge(
+        self, graph: Snapshot, checkpoint: Callable[[Self], None] = lambda _: None
+    ) -> Embeddings:
         """Train until held-out facts stop rising in rank, then take those facts in too."""
         size = min(HELD_OUT, len(graph) // 20 + 1)
         held = np.random.default_rng(self.seed).permutation(len(graph)) < size
-        rest = graph.where(~held)
-        plateau = Plateau(gain=0.003, patience=3)
+        rest = graph.where(~held) if size < len(graph) else graph
         while self.epochs < MOST_EPOCHS:
             self.epoch(rest)
-            if plateau.reached(1 - self.embeddings.mean_reciprocal_rank(graph, graph.rows[held])):
+            if self.plateau.reached(
+                1 - self.embeddings.mean_reciprocal_rank(graph, graph.rows[held])
+            ):
                 break
+            checkpoint(self)
         self.epoch(graph)
         return self.embeddings
 

@@ -29,6 +29,11 @@ class Embeddings:
     def device(self) -> torch.device:
         return self.entities.device
 
+    @property
+    def fast_tails(self) -> Tensor:
+        """[width, entities], in the precision that this device multiplies fastest."""
+        return self.entities.to(fast_dtype(self.device)).T
+
     def queries(self, heads: Tensor, steps: Tensor) -> Tensor:
         """[queries, width]"""
         return compose(self.entities[heads], self.steps[steps], self.scalars)
@@ -43,7 +48,7 @@ class Embeddings:
 
     def log_normalisers(self, heads: Tensor, steps: Tensor) -> Tensor:
         """The logarithm of the denominator in FFD's equation 9, a sum over every entity."""
-        tails = self.entities.to(fast_dtype(self.device)).T
+        tails = self.fast_tails
         size = self._queries_at_once
         sums = torch.empty(len(heads), device=self.device)
         for start in range(0, len(heads), size):
@@ -58,7 +63,7 @@ class Embeddings:
 
     def mean_reciprocal_rank(self, graph: Triples, rows: Array) -> float:
         """Of each row's tail, among those that make no other fact of the graph."""
-        tails = self.entities.to(fast_dtype(self.device)).T
+        tails = self.fast_tails
         total = 0.0
         for chunk in np.array_split(rows, len(rows) // self._queries_at_once + 1):
             head, relation, tail = tensor(chunk.T, self.device)

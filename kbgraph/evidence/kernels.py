@@ -76,3 +76,12 @@ def _sink(heap: Array, scores: Array, parent: int, size: int) -> None:
             return
         heap[parent], heap[child] = heap[child], heap[parent]
         parent = child
+
+
+@inlined
+def slot_of(table: Array, size: int, key: int) -> int:
+    """Where a key is, or belongs, in a hash table of a power-of-two size whose gaps hold -1."""
+    slot = (key * 0x2545F4914F6CDD1D >> 32) & (size - 1)
+    while table[slot] != key and table[slot] >= 0:
+        slot = (slot + 1) & (size - 1)
+    return int(slot)

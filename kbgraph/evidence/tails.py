@@ -33,6 +33,11 @@ class TailPools:
         bounds = relations[order].searchsorted(np.arange(relation_count + 1))
         return cls(bounds, tails[order].astype(np.int32), bonuses[order].astype(np.float32))
 
+    def bonus(self, relation: int, tail: int) -> float | None:
+        pool = slice(self.bounds[relation], self.bounds[relation + 1])
+        found = self.bonuses[pool][self.tails[pool] == tail]
+        return found.item() if len(found) else None
+
     def search(self, embeddings: Embeddings, graph: Snapshot, pairs: Array, count: int) -> Found:
         """The best `count` tails of each [head, relation] pair that make a new fact."""
         order = np.argsort(pairs[:, 1], kind="stable")

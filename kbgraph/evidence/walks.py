@@ -1,9 +1,10 @@
 """PRA's structure: candidate pairs, with the random walks that join them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from kbgraph.arrays import Array, distinct
@@ -22,14 +23,14 @@ class Candidates:
     chances: Array
 
     @classmethod
-    def of(cls, graph: Snapshot, relation: int, walks: Walks, others: Array) -> Self:
-        """The new facts among the ends of the walks and some other [head, tail] pairs."""
+    def of(cls, graph: Snapshot, relation: int, walks: Walks, others: Array, also: Array) -> Self:
+        """The new facts among the walks' ends and other [head, tail] pairs, and the rows `also`."""
         walked = np.column_stack([walks.heads, np.full(len(walks.heads), relation), walks.tails])
         rows = distinct(np.concatenate([walked, np.insert(others, 1, relation, axis=1)]))
-        rows = rows[graph.is_new(rows)]
-        new = graph.is_new(walked)
-        row_of = graph.keys(rows).searchsorted(graph.keys(walked[new]))
-        return cls(rows, row_of, walks.paths[new], walks.chances[new])
+        rows = distinct(np.concatenate([rows[graph.is_new(rows)], also]))
+        kept = replace(graph, rows=rows).holds(walked)
+        row_of = graph.keys(rows).searchsorted(graph.keys(walked[kept]))
+        return cls(rows, row_of, walks.paths[kept], walks.chances[kept])
 
     @property
     def pairs(self) -> Array:
@@ -42,15 +43,17 @@ class Candidates:
 
     def matrix(self, selected: Array) -> sparse.csr_array:
         """[candidates, selected paths] of random-walk probabilities."""
-        keep = np.isin(self.paths, selected)
-        cells = (self.row_of[keep], selected.searchsorted(self.paths[keep]))
+        columns = pd.Index(selected).get_indexer(pd.Index(self.paths))
+        keep = columns >= 0
+        cells = (self.row_of[keep], columns[keep])
         return sparse.csr_array((self.chances[keep], cells), (len(self.rows), len(selected)))
 
 
 def select_paths(examples: list[tuple[Candidates, Array]], most: int = MOST_PATHS) -> Array:
-    """The path types, sorted, that lead to the most true candidates the most reliably."""
+    """The path types, best first, that lead to the most true candidates the most reliably."""
     paths, which = np.unique(np.concatenate([c.paths for c, _ in examples]), return_inverse=True)
     support = np.bincount(which, np.concatenate([true[c.row_of] for c, true in examples]))
     merit = support**2 / np.bincount(which)
     best = np.argsort(-merit, kind="stable")[:most]
-    return np.sort(paths[best[support[best] >= LEAST_SUPPORT]])
+    selected: Array = paths[best[support[best] >= LEAST_SUPPORT]]
+    return selected

@@ -1,28 +1,44 @@
 """The one interface through which every model is trained and asked."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
-import torch
 
 from kbgraph.arrays import Array, best_of_each
+from kbgraph.evaluation.measures import TOP
+from kbgraph.evaluation.report import Offers
+from kbgraph.evidence.patterns import learn_rules
+from kbgraph.evidence.rules import Rules
 from kbgraph.models.settings import Settings
+from kbgraph.models.workshop import Workshop
 from kbgraph.progress import bar
-from kbgraph.snapshot import Snapshot
+from kbgraph.snapshot import Snapshot, no_rows
+
+QUIET_HEADS = 500
+
+
+class Question(NamedTuple):
+    heads: Array  # sorted
+    asked: Array  # a mask of the relations
+    top: int  # how many facts a head are wanted
 
 
 class Scored(NamedTuple):
     rows: Array  # [facts, 3]
     scores: Array  # [facts], from 0 to 1
 
+    @classmethod
+    def joined(cls, parts: Iterable["Scored"]) -> "Scored":
+        return cls(*map(np.concatenate, zip(cls(no_rows(), np.empty(0)), *parts, strict=True)))
+
     def take(self, which: Array) -> "Scored":
         return Scored(self.rows[which], self.scores[which])
 
 
-# From sorted heads, and a mask of the relations asked about, to distinct scored candidates.
-Proposer = Callable[[Array, Array], Scored]
+# It gives distinct candidates, and may give more than were asked for.
+Proposer = Callable[[Question], Scored]
 
 
 class Model(ABC):
@@ -32,20 +48,32 @@ class Model(ABC):
     entities loaded since at the end.
     """
 
-    calibrated: ClassVar[bool] = False  # whether its scores are probabilities
+    calibrated: ClassVar[bool] = (
+        False  # whether its scores are probabilities, and it has a `report`
+    )
     heads_a_batch: ClassVar[int] = 2000
+    goes_by: ClassVar[str] = "the model's other evidence"  # where no pattern supports a fact
+    parts_are: ClassVar[str] = "terms of the score"  # what `score` gives beside it
 
     @classmethod
     @abstractmethod
-    def train(cls, graph: Snapshot, settings: Settings, device: torch.device) -> Self: ...
+    def train(cls, graph: Snapshot, settings: Settings, workshop: Workshop) -> Self: ...
 
     @abstractmethod
     def proposer(self, graph: Snapshot) -> Proposer:
         """Do the work that all heads share."""
 
+    @abstractmethod
+    def score(self, graph: Snapshot, row: Array) -> tuple[float, dict[str, float]]:
+        """Of any one fact that the graph lacks, with what each kind of evidence contributed."""
+
     def summary(self, graph: Snapshot) -> list[str]:
         """What was learned, in lines for a person to read."""
         return []
+
+    def path_rules(self, graph: Snapshot, seed: int) -> Rules:
+        """Saved beside the model, for explanations to cite."""
+        return learn_rules(graph, seed)
 
     def discover(
         self, graph: Snapshot, heads: Array, asked: Array, top: int
@@ -56,7 +84,18 @@ class Model(ABC):
         with bar("Discovering", len(heads)) as advance:
             for start in range(0, len(heads), self.heads_a_batch):
                 batch = heads[start : start + self.heads_a_batch]
-                found = propose(batch, asked)
+                found = propose(Question(batch, asked, top))
                 found = found.take(asked[found.rows[:, 1]] & graph.is_new(found.rows))
                 yield batch, found.take(best_of_each(found.rows[:, 0], found.scores, top))
                 advance(len(batch))
+
+    def best(self, graph: Snapshot, heads: Array) -> Scored:
+        """What the measures are taken on."""
+        asked = np.ones(len(graph.relations), bool)
+        return Scored.joined(found for _, found in self.discover(graph, heads, asked, TOP))
+
+    def offers(self, graph: Snapshot, among: Array) -> Offers:
+        """To a sample of the heads in a mask, with nothing hidden."""
+        heads = np.intersect1d(graph.rows[:, 0], np.flatnonzero(among))
+        heads = heads[:: len(heads) // QUIET_HEADS + 1]
+        return Offers(len(heads), self.best(graph, heads).scores)

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from typing import ClassVar, Self
 
 import numpy as np
-import torch
 from scipy.optimize import minimize_scalar
 
-from kbgraph.arrays import Array
+from kbgraph.arrays import Array, position_of
 from kbgraph.evidence.attributes import Attributes
 from kbgraph.evidence.walks import Candidates
-from kbgraph.models.base import Model, Proposer, Scored
+from kbgraph.models.base import Model, Proposer, Question, Scored
 from kbgraph.models.pra import PathRegression
 from kbgraph.models.settings import Settings
 from kbgraph.models.task import Task
+from kbgraph.models.workshop import Workshop
 from kbgraph.snapshot import Snapshot
 
 
@@ -27,7 +27,7 @@ class CSRI(Model):
     prior: float  # P(A); P(P) is the rest
 
     @classmethod
-    def train(cls, graph: Snapshot, settings: Settings, device: torch.device) -> Self:
+    def train(cls, graph: Snapshot, settings: Settings, workshop: Workshop) -> Self:
         task = Task.of(graph, settings)
         attributes = task.attributes(graph)
         examples, contents = [], []
@@ -51,14 +51,25 @@ class CSRI(Model):
     def proposer(self, graph: Snapshot) -> Proposer:
         attributes, known = self.task.attributes(graph), self.task.known_pairs(graph)
 
-        def propose(heads: Array, asked: Array) -> Scored:
+        def propose(question: Question) -> Scored:
             candidates, content = _content(
-                self.task, graph, heads, attributes, self.selected, known
+                self.task, graph, question.heads, attributes, self.selected, known
             )
             structure = self.regression.probabilities(candidates)
             return Scored(candidates.rows, _mixed(content, structure, self.prior))
 
         return propose
+
+    def score(self, graph: Snapshot, row: Array) -> tuple[float, dict[str, float]]:
+        task = self.task
+        candidates = task.candidates(graph, row[:1], also=row[None])
+        structure = self.regression.probabilities(candidates)[position_of(row, candidates.rows)]
+        known = task.known_pairs(graph)
+        content = task.similarities(
+            row[None, ::2], task.attributes(graph), self.selected, known
+        ).max()
+        terms = {"attributes": self.prior * content, "walks": (1 - self.prior) * structure}
+        return sum(terms.values()), terms
 
     def summary(self, graph: Snapshot) -> list[str]:
         names = [self.task.attribute_name(graph, attribute) for attribute in self.selected]

@@ -1,11 +1,12 @@
 """Fact facet decomposition (Fu et al. 2019): a weighted sum of three log-probabilities."""
 
 from dataclasses import dataclass
-from typing import Self
+from functools import partial
+from typing import ClassVar, Self
 
 import numpy as np
-import torch
 from scipy import sparse
+from torch.nn.functional import logsigmoid
 
 from kbgraph.arrays import Array
 from kbgraph.evidence.autoencoder import Autoencoder
@@ -13,8 +14,9 @@ from kbgraph.evidence.embedding_trainer import EmbeddingTrainer
 from kbgraph.evidence.embeddings import Embeddings
 from kbgraph.evidence.hardware import tensor
 from kbgraph.evidence.tails import TailPools
-from kbgraph.models.base import Model, Proposer, Scored
+from kbgraph.models.base import Model, Proposer, Question, Scored
 from kbgraph.models.settings import Settings
+from kbgraph.models.workshop import Workshop
 from kbgraph.progress import track
 from kbgraph.snapshot import Snapshot
 
@@ -28,24 +30,32 @@ FEEDBACK_SHARE = 0.04  # n_fb as a share of the graph: the paper's 20,000 on FB1
 
 @dataclass(frozen=True)
 class FFD(Model):
+    goes_by: ClassVar[str] = "the embeddings"
+    parts_are: ClassVar[str] = "weighted log-probabilities, whose sum is the logarithm of the score"
+
     head_facet: Autoencoder
     tail_facet: TailPools  # does not depend on the head, so it is worked out once (section 4.2)
     inference_facet: Embeddings
 
     @classmethod
-    def train(cls, graph: Snapshot, settings: Settings, device: torch.device) -> Self:
+    def train(cls, graph: Snapshot, settings: Settings, workshop: Workshop) -> Self:
         seed, count = settings.seed, len(graph.relations)
-        both = graph.profiles
-        outgoing, incoming = both[:, :count], both[:, count:]
-        tail_encoder = Autoencoder.start(incoming, seed, device).fit(incoming, seed)
-        relations, chances = tail_encoder.likeliest(incoming, RELATIONS_A_TAIL)
-        tails = np.indices(relations.shape)[0]
-        # Scaled so that the search, which adds it to the embedding score, ranks by equation 3.
-        bonuses = chances * TAIL_WEIGHT / INFERENCE_WEIGHT
+        outgoing, incoming = graph.profiles[:, :count], graph.profiles[:, count:]
+
+        def autoencoder(profile: sparse.csr_array) -> Autoencoder:
+            return Autoencoder.start(profile, seed, workshop.device).fit(profile, seed)
+
+        def tail_facet() -> TailPools:
+            relations, chances = autoencoder(incoming).likeliest(incoming, RELATIONS_A_TAIL)
+            # Scaled so that the search, which adds it to the embedding score, ranks by equation 3.
+            bonuses = chances * TAIL_WEIGHT / INFERENCE_WEIGHT
+            tails = np.indices(relations.shape)[0]
+            return TailPools.of(relations.ravel(), tails.ravel(), bonuses.ravel(), count)
+
         model = cls(
-            Autoencoder.start(outgoing, seed, device).fit(outgoing, seed),
-            TailPools.of(relations.ravel(), tails.ravel(), bonuses.ravel(), count),
-            EmbeddingTrainer.start(graph, settings.embedding, seed, device).converge(graph),
+            workshop.stage("head-facet", Autoencoder, lambda: autoencoder(outgoing)),
+            workshop.stage("tail-facet", TailPools, tail_facet),
+            trained_embeddings(graph, settings.embedding, seed, workshop),
         )
         if settings.feedback:
             model._learn_from_feedback(graph, outgoing, seed)
@@ -54,11 +64,28 @@ class FFD(Model):
     def proposer(self, graph: Snapshot) -> Proposer:
         outgoing = graph.profiles[:, : len(graph.relations)]
 
-        def propose(heads: Array, asked: Array) -> Scored:
-            heads = heads[heads < len(self.inference_facet.entities)]
-            return self._complete(graph, *self._likely_pairs(outgoing, heads, asked))
+        def propose(question: Question) -> Scored:
+            heads = question.heads[question.heads < len(self.inference_facet.entities)]
+            return self._complete(graph, *self._likely_pairs(outgoing, heads, question.asked))
 
         return propose
+
+    def score(self, graph: Snapshot, row: Array) -> tuple[float, dict[str, float]]:
+        """A fact whose relation is not among its tail's likeliest is pruned, and scores 0."""
+        embeddings = self.inference_facet
+        if row[[0, 2]].max() >= len(embeddings.entities):
+            return 0.0, {}
+        head, relation, tail = row
+        logit = self.head_facet.logits(graph.profiles[[head], : len(graph.relations)])[0, relation]
+        inferred = embeddings.log_probabilities(tensor(row[None], embeddings.device))
+        terms = {
+            "head-relation facet": HEAD_WEIGHT * logsigmoid(logit).item(),
+            "embeddings": INFERENCE_WEIGHT * inferred.item(),
+        }
+        if (bonus := self.tail_facet.bonus(relation, tail)) is None:
+            return 0.0, terms
+        terms["tail-relation facet"] = INFERENCE_WEIGHT * bonus
+        return float(np.exp(sum(terms.values()))), terms
 
     def _likely_pairs(
         self, outgoing: sparse.csr_array, heads: Array, asked: Array
@@ -95,3 +122,9 @@ class FFD(Model):
             fed = (np.ones(len(best), np.float32), (best[:, 0], best[:, 1]))
             outgoing = outgoing + sparse.csr_array(fed, outgoing.shape)
             self.head_facet.fit(outgoing, seed, most_rounds=4)
+
+
+def trained_embeddings(graph: Snapshot, kind: str, seed: int, workshop: Workshop) -> Embeddings:
+    trainer = workshop.resumed("embeddings", EmbeddingTrainer)
+    trainer = trainer or EmbeddingTrainer.start(graph, kind, seed, workshop.device)
+    return trainer.converge(graph, partial(workshop.keep, "embeddings"))

@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import torch
 from scipy import sparse
 
-from kbgraph.arrays import Array
+from kbgraph.arrays import Array, position_of
 from kbgraph.errors import TooFewFacts
 from kbgraph.evidence.attributes import Attributes
 from kbgraph.evidence.walks import LEAST_SUPPORT, Candidates, select_paths
-from kbgraph.models.base import Model, Proposer, Scored
+from kbgraph.models.base import Model, Proposer, Question, Scored
 from kbgraph.models.settings import Settings
 from kbgraph.models.task import Task
+from kbgraph.models.workshop import Workshop
 from kbgraph.snapshot import Snapshot
 
 MOST_CLAUSES = 40
@@ -40,7 +40,7 @@ class FOIL(Model):
     clauses: list[Clause]
 
     @classmethod
-    def train(cls, graph: Snapshot, settings: Settings, device: torch.device) -> Self:
+    def train(cls, graph: Snapshot, settings: Settings, workshop: Workshop) -> Self:
         task = Task.of(graph, settings)
         attributes = task.attributes(graph)
         selected = task.select(attributes, task.known_pairs(graph), settings.seed)
@@ -57,13 +57,22 @@ class FOIL(Model):
     def proposer(self, graph: Snapshot) -> Proposer:
         attributes = self.task.attributes(graph)
 
-        def propose(heads: Array, asked: Array) -> Scored:
-            candidates = self.task.candidates(graph, heads)
-            passed = _tests(candidates, self.paths, attributes, self.selected).tocsc()
-            scores = np.max([c.precision * _covered(passed, c.tests) for c in self.clauses], axis=0)
-            return Scored(candidates.rows, scores).take(scores > 0)
+        def propose(question: Question) -> Scored:
+            found = self._scored(self.task.candidates(graph, question.heads), attributes)
+            return found.take(found.scores > 0)
 
         return propose
+
+    def score(self, graph: Snapshot, row: Array) -> tuple[float, dict[str, float]]:
+        candidates = self.task.candidates(graph, row[:1], also=row[None])
+        rows, scores = self._scored(candidates, self.task.attributes(graph))
+        precision = scores[position_of(row, rows)]
+        return precision, {"best clause": precision}
+
+    def _scored(self, candidates: Candidates, attributes: Attributes) -> Scored:
+        passed = _tests(candidates, self.paths, attributes, self.selected).tocsc()
+        by_clause = [clause.precision * _covered(passed, clause.tests) for clause in self.clauses]
+        return Scored(candidates.rows, np.max(by_clause, axis=0))
 
     def summary(self, graph: Snapshot) -> list[str]:
         words = [graph.path_name(path) for path in self.paths]

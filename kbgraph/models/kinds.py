@@ -8,10 +8,20 @@ from kbgraph.errors import BadInput, NotFound
 if TYPE_CHECKING:
     from kbgraph.models.base import Model
 
-DEFAULT = "ffd"
+DEFAULT = "fused"
 # For (head, ?, ?), and the specialists for (head, relation, ?).
-GENERAL = {"ffd": "ffd.FFD"}
-SPECIAL = {"csri": "csri.CSRI", "pra": "pra.PRA", "foil": "foil.FOIL"}
+GENERAL = {
+    "fused": "fused.Fused",
+    "ffd": "ffd.FFD",
+    **dict.fromkeys(["distmult+", "complex+", "analogy+"], "baselines.Exhaustive"),
+    **dict.fromkeys(["svd", "nmf"], "baselines.Factorisation"),
+}
+SPECIAL = {
+    "fused": "specialist.Specialist",
+    "csri": "csri.CSRI",
+    "pra": "pra.PRA",
+    "foil": "foil.FOIL",
+}
 KINDS = list(GENERAL | SPECIAL)
 EMBEDDINGS = ["analogy", "complex", "distmult"]
 DEVICES = ["auto", "cpu", "cuda", "mps"]

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import torch
 from scipy import sparse
 from scipy.special import expit
 
-from kbgraph.arrays import Array
+from kbgraph.arrays import Array, position_of
 from kbgraph.errors import TooFewFacts
 from kbgraph.evidence.walks import Candidates, select_paths
-from kbgraph.models.base import Model, Proposer, Scored
+from kbgraph.models.base import Model, Proposer, Question, Scored
 from kbgraph.models.settings import Settings
 from kbgraph.models.task import Task
+from kbgraph.models.workshop import Workshop
 from kbgraph.snapshot import Snapshot
 
 INVERSE_PENALTY = 10.0
@@ -61,7 +61,7 @@ class PRA(Model):
     regression: PathRegression
 
     @classmethod
-    def train(cls, graph: Snapshot, settings: Settings, device: torch.device) -> Self:
+    def train(cls, graph: Snapshot, settings: Settings, workshop: Workshop) -> Self:
         task = Task.of(graph, settings)
         regression = PathRegression.fit(task.walked_examples(graph, settings.seed))
         if not len(regression.paths):
@@ -72,11 +72,16 @@ class PRA(Model):
         return cls(task, regression)
 
     def proposer(self, graph: Snapshot) -> Proposer:
-        def propose(heads: Array, asked: Array) -> Scored:
-            candidates = self.task.candidates(graph, heads)
+        def propose(question: Question) -> Scored:
+            candidates = self.task.candidates(graph, question.heads)
             return Scored(candidates.rows, self.regression.probabilities(candidates))
 
         return propose
+
+    def score(self, graph: Snapshot, row: Array) -> tuple[float, dict[str, float]]:
+        candidates = self.task.candidates(graph, row[:1], also=row[None])
+        chance = self.regression.probabilities(candidates)[position_of(row, candidates.rows)]
+        return chance, {"walks": chance}
 
     def summary(self, graph: Snapshot) -> list[str]:
         return self.task.summary(graph) + self.regression.summary(graph)

@@ -12,6 +12,7 @@ from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 import numpy as np
 import pandas as pd
 import torch
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
 from kbgraph.atomic import replacing
@@ -22,17 +23,19 @@ Stored = TypeVar("Stored")
 def save(path: Path, value: object, header: dict[str, Any]) -> None:
     tensors: dict[str, torch.Tensor] = {}
 
-    def kept(tag: str, tensor: torch.Tensor) -> dict[str, str]:
-        key = str(len(tensors))
+    keys: dict[int, str] = {}  # so that an array which is in two places is stored once
+
+    def kept(tag: str, part: object, tensor: torch.Tensor) -> dict[str, str]:
+        key = keys.setdefault(id(part), str(len(keys)))
         tensors[key] = tensor.detach().cpu().clone(memory_format=torch.contiguous_format)
         return {tag: key}
 
     def packed(part: Any) -> Any:
         if isinstance(part, torch.Tensor):
-            return kept("$tensor", part)
+            return kept("$tensor", part, part)
         if isinstance(part, np.ndarray):
-            return kept("$array", torch.from_numpy(part.copy()))
-        if isinstance(part, pd.Index):
+            return kept("$array", part, torch.from_numpy(part.copy()))
+        if isinstance(part, pd.Index | np.generic):
             return part.tolist()
         return {field.name: getattr(part, field.name) for field in fields(part)}
 
@@ -41,7 +44,10 @@ def save(path: Path, value: object, header: dict[str, Any]) -> None:
     tensors["json"] = torch.frombuffer(bytearray(text), dtype=torch.uint8)
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as draft:
-        save_file(tensors, draft, {"kbgraph": json.dumps(header)})
+        try:
+            save_file(tensors, draft, {"kbgraph": json.dumps(header)})
+        except SafetensorError as error:  # a full disk, say
+            raise OSError(f"Could not write {path}: {error}") from error
 
 
 def load(path: Path, kind: type[Stored], device: torch.device) -> Stored:

@@ -1,7 +1,9 @@
 """The saved models of one graph. Listing them reads only their headers, without PyTorch."""
 
 import json
+import logging
 import re
+import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,9 +13,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
+from filelock import FileLock
 from safetensors import SafetensorError, safe_open
 
-from kbgraph.errors import BadInput, NotFound
+from kbgraph.errors import BadInput, KbgraphError, NotFound
 from kbgraph.home import checked_name
 from kbgraph.models import kinds
 from kbgraph.models.settings import Settings
@@ -22,7 +25,10 @@ from kbgraph.snapshot import Snapshot
 if TYPE_CHECKING:
     import torch
 
+    from kbgraph.evidence.rules import Rules
     from kbgraph.models.base import Model
+
+log = logging.getLogger(__name__)
 
 FORMAT = 1
 SUFFIX = ".safetensors"
@@ -42,6 +48,7 @@ class Card:
 class Saved:
     card: Card
     model: "Model"
+    rules: "Rules"
     entities: pd.Index
     relations: pd.Index
 
@@ -59,12 +66,38 @@ class Shelf:
         from kbgraph.models import saving
 
         card = Card(name, settings, len(graph), datetime.now(UTC).isoformat("T", "microseconds"))
-        contents = {"model": model, "entities": graph.entities, "relations": graph.relations}
-        try:
-            saving.save(self._path(name), contents, {"format": FORMAT, **asdict(card)})
-        except SafetensorError as error:
-            raise OSError(f"Could not save the model in {self.folder}: {error}") from error
+        contents = {
+            "model": model,
+            "rules": model.path_rules(graph, settings.seed),
+            "entities": graph.entities,
+            "relations": graph.relations,
+        }
+        saving.save(self._path(name), contents, {"format": FORMAT, **asdict(card)})
         return card
+
+    @contextmanager
+    def training(self, name: str, fingerprint: str) -> Iterator[Path]:
+        """The folder for a training's checkpoints. It stays if the training is cut short.
+
+        A second training under the same name waits its turn.
+        """
+        folder = self._path(name).with_suffix(".training")
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_suffix(".lock")):
+            if not (folder / fingerprint).exists():
+                shutil.rmtree(folder, ignore_errors=True)
+            elif any((folder / fingerprint).glob(f"*{SUFFIX}")):
+                log.info("Resuming the training of %s from its checkpoints.", name)
+            (folder / fingerprint).mkdir(parents=True, exist_ok=True)
+            try:
+                yield folder / fingerprint
+            except KbgraphError:  # running it again would not help
+                shutil.rmtree(folder)
+                raise
+            shutil.rmtree(folder)
+
+    def unfinished(self) -> list[str]:
+        return [f"train {folder.stem}" for folder in sorted(self.folder.glob("*.training"))]
 
     def choose(self, name: str | None) -> Card:
         """The named model, or else the latest."""
@@ -76,10 +109,16 @@ class Shelf:
         return self.cards()[-1] if name is None else self._card(name)
 
     def open(self, card: Card, device: "torch.device") -> Saved:
+        from kbgraph.evidence.rules import Rules
         from kbgraph.models import saving
 
         model = kinds.model_class(card.settings.kind, specialist=bool(card.settings.relation))
-        layout = [("model", model), ("entities", pd.Index), ("relations", pd.Index)]
+        layout = [
+            ("model", model),
+            ("rules", Rules),
+            ("entities", pd.Index),
+            ("relations", pd.Index),
+        ]
         with self._readable(card.name) as path:
             contents: Any = saving.load(path, make_dataclass("Contents", layout), device)
         return Saved(card, **vars(contents))

@@ -1,7 +1,8 @@
 """What every specialist shares: its relation, what it may walk, and folds to learn from."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -16,7 +17,7 @@ from kbgraph.evidence.similar import Similarity
 from kbgraph.evidence.walks import Candidates
 from kbgraph.models.settings import Settings
 from kbgraph.progress import track
-from kbgraph.snapshot import Snapshot
+from kbgraph.snapshot import Snapshot, no_rows
 
 FEWEST_FACTS = 10
 FOLDS = 5  # for each of the two protocols
@@ -28,6 +29,7 @@ COMMON_VALUES = 20  # the tails of an attribute that are candidates for everyone
 class Fold(NamedTuple):
     graph: Snapshot  # without the hidden facts
     test: Snapshot  # the hidden facts of the relation
+    strict: bool  # whether every fact between their entities is hidden too
 
     @property
     def sources(self) -> Array:
@@ -90,7 +92,9 @@ class Task:
             known = np.column_stack([holder[:-1], holder[1:]])[value[:-1] == value[1:]]
         return attributes.select(known, random)
 
-    def candidates(self, graph: Snapshot, sources: Array, alike: Array | None = None) -> Candidates:
+    def candidates(
+        self, graph: Snapshot, sources: Array, alike: Array | None = None, also: Array | None = None
+    ) -> Candidates:
         """Where walks from the sources end, and what [source, similar entity] pairs suggest."""
         walks = graph.database.walks(
             graph, sources, self.links, None if self.is_link else self.relation
@@ -106,7 +110,9 @@ class Task:
             ]
             usual = np.column_stack([sources.repeat(len(common)), np.tile(common, len(sources))])
             others = np.concatenate([np.column_stack([alike[pair, 0], values]), usual])
-        return Candidates.of(graph, self.relation, walks, others)
+        return Candidates.of(
+            graph, self.relation, walks, others, no_rows() if also is None else also
+        )
 
     def sharers(
         self, graph: Snapshot, sources: Array, attributes: Attributes, selected: Array
@@ -133,20 +139,28 @@ class Task:
         return [(candidates, test.holds(candidates.rows)) for candidates, test in walked]
 
     def folds(self, graph: Snapshot, seed: int) -> Iterator[Fold]:
+        for make in track(self.fold_makers(graph, seed), "Walking from the training pairs"):
+            yield make()
+
+    def fold_makers(self, graph: Snapshot, seed: int) -> list[Callable[[], Fold]]:
         """Each fact is hidden twice: alone, and with every other fact between its two entities.
 
         Training is not told which way the facts that it will be asked for went missing.
         """
-        random = np.random.default_rng(seed)
-        dealt = [
-            (strict, test)
-            for strict in (False, True)
-            for test in splits.relation_folds(graph, self.relation, FOLDS, random)
-        ]
-        for strict, test in track(dealt, "Walking from the training pairs"):
-            test[random.permutation(np.flatnonzero(test))[MOST_FACTS_A_FOLD:]] = False
+
+        def fold(test: Array, strict: bool) -> Fold:
             hidden = splits.between_the_pairs(graph, test) if strict else test
-            yield Fold(graph.hiding(hidden), graph.where(test))
+            return Fold(graph.hiding(hidden), graph.where(test), strict)
+
+        random = np.random.default_rng(seed)
+        makers: list[Callable[[], Fold]] = []
+        for tests in zip(
+            *(splits.relation_folds(graph, self.relation, FOLDS, random) for _ in "12"), strict=True
+        ):
+            for test, strict in zip(tests, (False, True), strict=True):
+                test[random.permutation(np.flatnonzero(test))[MOST_FACTS_A_FOLD:]] = False
+                makers.append(partial(fold, test, strict))
+        return makers
 
     def summary(self, graph: Snapshot) -> list[str]:
         links = ", ".join(graph.relations[self.links[:12]]) or "none"

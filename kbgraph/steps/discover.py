@@ -2,7 +2,6 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,9 +11,10 @@ import pandas as pd
 
 from kbgraph.arrays import Array
 from kbgraph.errors import BadInput
+from kbgraph.evidence.reasons import Reasons
 from kbgraph.formats import table_writer
 from kbgraph.models.base import Scored
-from kbgraph.snapshot import Snapshot, no_rows
+from kbgraph.snapshot import Snapshot
 from kbgraph.steps.opening import Opened, open_model
 from kbgraph.store.bookkeeping import recorded_run
 from kbgraph.store.proposals import replace_proposals
@@ -52,13 +52,14 @@ def discover(workspace: Workspace, request: Request, *, yes: bool) -> pd.DataFra
     asked = np.asarray(graph.relations.isin(relations or opened.current.relations))
     floor = LIKELY * model.calibrated if request.min_score is None else request.min_score
 
+    reasons = Reasons(graph, opened.saved.rules, model.goes_by)
     counts = Counter(heads=len(heads), proposals=0, written=0, replaced=0)
-    kept = [Scored(no_rows(), np.empty(0))]
+    kept = [_frame(graph, Scored.joined([]), [])]
     with ExitStack() as stack:
-        save: Callable[[pd.DataFrame], None] | None = None
-        if request.output:
-            save = stack.enter_context(table_writer(request.output))
-            save(_frame(graph, kept[0]))
+        save = (
+            stack.enter_context(table_writer(request.output)) if request.output else lambda _: None
+        )
+        save(kept[0])
         if request.write:
             workspace.prepare_to_write("proposals", yes=yes)
             job = f"{name} for {len(heads):,} heads"
@@ -66,27 +67,24 @@ def discover(workspace: Workspace, request: Request, *, yes: bool) -> pd.DataFra
             run.counts = counts
         for batch, found in model.discover(graph, heads, asked, request.top):
             found = found.take(found.scores >= floor)
-            counts["proposals"] += len(found.rows)
+            because = reasons.because(found.rows)
+            counts["proposals"] += len(because)
             if request.write:
-                written = replace_proposals(
-                    workspace.database, workspace.mapping, graph, batch, relations, *found, [],
-                    model=name, run=run.id,
-                )  # fmt: skip
+                where = (workspace.database, workspace.mapping, graph, batch, relations)
+                written = replace_proposals(*where, *found, because, model=name, run=run.id)
                 counts.update(written._asdict())
-            if save:
-                save(_frame(graph, found))
-            kept.append(found)
+            kept.append(_frame(graph, found, because))
+            save(kept[-1])
             if request.keep is not None:
                 kept = [_best(kept, request.keep)]
-    proposals = _frame(graph, _best(kept, request.keep))
+    proposals = _best(kept, request.keep)
     proposals.attrs.update(model=name, min_score=floor, **counts)
     return proposals
 
 
 def _heads(opened: Opened, wanted: list[str] | None) -> Array:
-    current = opened.current
-    ids = current.entities if wanted is None else current.entities[current.find_entities(wanted)]
-    heads: Array = np.unique(opened.graph.entities.get_indexer(ids))
+    everyone = np.flatnonzero(opened.graph.present)
+    heads: Array = everyone if wanted is None else np.unique(opened.find_entities(wanted))
     if new := np.count_nonzero(heads >= len(opened.saved.entities)):
         log.info("%s of the heads came after training. Train again to learn from them.", f"{new:,}")
     return heads
@@ -94,25 +92,19 @@ def _heads(opened: Opened, wanted: list[str] | None) -> Array:
 
 def _relations(opened: Opened, wanted: list[str]) -> list[str] | None:
     """The relations whose proposals this run replaces. None stands for all."""
-    card = opened.saved.card
-    own = card.settings.relation
     for relation in wanted:
-        opened.current.find_relation(relation)
-        if own and relation != own:
-            raise BadInput(
-                f"The model {card.name!r} knows only {own!r}. Pick another with --model."
-            )
-        if relation not in opened.graph.relations:
-            raise BadInput(f"{relation!r} was loaded after {card.name!r} was trained. Train again.")
+        opened.find_relation(relation)
+    own = opened.saved.card.settings.relation
     return [own] if own else wanted or None
 
 
-def _best(parts: list[Scored], count: int | None) -> Scored:
-    found = Scored(*map(np.concatenate, zip(*parts, strict=True)))
-    return found.take(np.argsort(-found.scores, kind="stable")[:count])
+def _best(parts: list[pd.DataFrame], count: int | None) -> pd.DataFrame:
+    return pd.concat(parts).sort_values("score", ascending=False, kind="stable", ignore_index=True)[
+        :count
+    ]
 
 
-def _frame(graph: Snapshot, found: Scored) -> pd.DataFrame:
-    frame = graph.named(found.rows)
+def _frame(graph: Snapshot, found: Scored, because: list[str]) -> pd.DataFrame:
+    frame = graph.named(found.rows).assign(because=pd.Series(because, dtype="str"))
     frame.insert(3, "score", found.scores)
     return frame

@@ -12,6 +12,7 @@ from kbgraph.evaluation.trial import measure
 from kbgraph.evidence.hardware import choose_device
 from kbgraph.models import kinds
 from kbgraph.models.settings import Settings
+from kbgraph.models.workshop import Workshop
 from kbgraph.progress import track
 from kbgraph.steps.opening import open_model
 from kbgraph.triples import Triples
@@ -51,6 +52,6 @@ def cross_validate(
     rows = []
     for fold in track(folds, "Cross-validating"):
         rest = graph.hiding(fold.hidden)
-        model = kind.train(rest, settings, chosen)
+        model = kind.train(rest, settings, Workshop(chosen))
         rows.append(measure(model, rest, graph.where(fold.test), specialist=True))
     return pd.DataFrame(rows)

@@ -92,6 +92,21 @@ class LiveDatabase:
         pairs = np.concatenate(parts)
         return pairs[pairs[:, 1] >= 0]
 
+    def holds_paths(self, graph: Snapshot, paths: list[Array]) -> list[bool]:
+        hops = [
+            [
+                {
+                    "head": graph.elements[h],
+                    "relation": graph.relations[r],
+                    "tail": graph.elements[t],
+                }
+                for h, r, t in path.tolist()
+            ]
+            for path in paths
+        ]
+        fetched = {row["position"] for row in self.database.rows("walks/fetch", paths=hops)}
+        return [not path or position in fetched for position, path in enumerate(hops)]
+
     def _edges(self, graph: Snapshot, rows: Array) -> list[str]:
         found = self.database.row(
             "walks/edges",

@@ -6,6 +6,7 @@ from torch.nn.functional import logsigmoid
 from kbgraph.evidence.autoencoder import Autoencoder
 from kbgraph.models import ffd
 from kbgraph.models.settings import Settings
+from kbgraph.models.workshop import Workshop
 
 CPU = torch.device("cpu")
 
@@ -24,7 +25,7 @@ def graph(snapshot):
 
 @pytest.fixture(scope="module")
 def model(graph):
-    return ffd.FFD.train(graph, Settings(feedback=False), CPU)
+    return ffd.FFD.train(graph, Settings(feedback=False), Workshop(CPU))
 
 
 def proposals(model, graph, head):
@@ -57,13 +58,13 @@ def test_the_limits_of_the_search(graph, monkeypatch):
         "TAILS_A_RELATION": 2,
     }.items():
         monkeypatch.setattr(ffd, name, limit)
-    model = ffd.FFD.train(graph, Settings(feedback=False), CPU)
+    model = ffd.FFD.train(graph, Settings(feedback=False), Workshop(CPU))
     assert len(model.tail_facet.tails) == len(graph.entities)
     found = graph.decode(proposals(model, graph, "p0").rows)
     assert found["relation"].value_counts().to_dict() == {"job": 2, "town": 2}
 
 
 def test_feedback_trains_only_the_head_facet(model, graph):
-    fed = ffd.FFD.train(graph, Settings(), CPU)
+    fed = ffd.FFD.train(graph, Settings(), Workshop(CPU))
     assert fed.inference_facet.entities.equal(model.inference_facet.entities)
     assert not fed.head_facet.weights["decode"].equal(model.head_facet.weights["decode"])

@@ -3,8 +3,9 @@ import pytest
 import torch
 
 from kbgraph import BadInput
-from kbgraph.models import kinds, saving, shelf
+from kbgraph.models import kinds, saving, shelf, workshop
 from kbgraph.models.settings import Settings
+from kbgraph.models.workshop import Workshop
 
 CPU = torch.device("cpu")
 
@@ -16,51 +17,62 @@ def graph(snapshot):
     )
 
 
+@pytest.fixture(scope="module")
+def quick(graph):
+    return kinds.model_class("svd", specialist=False).train(graph, Settings("svd"), Workshop(CPU))
+
+
 def everything(model, graph):
     [(_, found)] = model.discover(graph, np.arange(40), np.ones(2, bool), 5)
     return found.rows.tolist(), found.scores.tolist()
 
 
 @pytest.mark.parametrize("kind", kinds.GENERAL)
-def test_a_model_repeats_under_its_seed_and_survives_saving(graph, kind, tmp_path):
+def test_a_model_repeats_from_checkpoints_and_survives_saving(graph, kind, tmp_path, monkeypatch):
     settings = Settings(kind, seed=3)
-    model, again = (
-        kinds.model_class(kind, specialist=False).train(graph, settings, CPU) for _ in "12"
+    monkeypatch.setattr(workshop, "CHECKPOINT_SECONDS", 0)
+    model = kinds.model_class(kind, specialist=False).train(
+        graph, settings, Workshop(CPU, tmp_path / "a")
     )
+    for stage in sorted(tmp_path.glob("a/*"))[1::2]:  # these are made again, from the same seed
+        stage.unlink()
+    again = type(model).train(graph, settings, Workshop(CPU, tmp_path / "a"))
     models = shelf.Shelf(tmp_path)
     models.save(kind, settings, graph, again)
     saved = models.open(models.choose(None), CPU)
     assert everything(saved.model, graph) == everything(model, graph) != ([], [])
+    rows, scores = everything(model, graph)
+    assert model.score(graph, np.array(rows[0]))[0] == pytest.approx(scores[0], rel=0.05)
     assert saved.card.settings == settings
     assert saved.entities.equals(graph.entities)
 
 
-def test_the_latest_is_the_default(graph, tmp_path):
+def test_the_latest_is_the_default(graph, quick, tmp_path):
     models = shelf.Shelf(tmp_path)
     for name in "bca":
-        models.save(name, Settings(), graph, {})
+        models.save(name, Settings(), graph, quick)
     assert models.choose(None).name == "a"
 
 
-def test_a_failed_save_keeps_the_old_model(graph, tmp_path, monkeypatch):
+def test_a_failed_save_keeps_the_old_model(graph, quick, tmp_path, monkeypatch):
     def half_written(tensors, path, metadata):
         path.write_bytes(b"half")
         raise OSError("No space left on device")
 
     models = shelf.Shelf(tmp_path)
-    card = models.save("m", Settings(), graph, {})
+    card = models.save("m", Settings(), graph, quick)
     monkeypatch.setattr(saving, "save_file", half_written)
     with pytest.raises(OSError, match="No space"):
-        models.save("m", Settings(seed=1), graph, {})
+        models.save("m", Settings(seed=1), graph, quick)
     assert models.cards() == [card]
     assert len(list(tmp_path.iterdir())) == 1
 
 
-def test_a_newer_or_broken_file_is_refused(graph, tmp_path, monkeypatch):
+def test_a_newer_or_broken_file_is_refused(graph, quick, tmp_path, monkeypatch):
     models = shelf.Shelf(tmp_path)
     with monkeypatch.context() as future:
         future.setattr(shelf, "FORMAT", 99)
-        models.save("m", Settings(), graph, {})
+        models.save("m", Settings(), graph, quick)
     with pytest.raises(BadInput, match="Upgrade kbgraph"):
         models.choose("m")
     (tmp_path / "m.safetensors").write_bytes(b"\x80\x04 a pickle")

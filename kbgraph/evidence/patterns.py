@@ -1,0 +1,63 @@
+"""The evidence that is counted straight from the graph: path rules, neighbours and peers.
+
+None of it belongs to a particular entity, so it serves entities loaded after training as well.
+"""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from kbgraph.arrays import Array
+from kbgraph.evidence import neighbours, peers
+from kbgraph.evidence.adjacency import Adjacency
+from kbgraph.evidence.rules import Rules
+from kbgraph.evidence.sheet import Tally
+from kbgraph.evidence.similar import Similarity
+from kbgraph.evidence.words import name_words
+from kbgraph.snapshot import Snapshot
+
+# Features by kind of evidence, each [candidates, columns].
+Features = dict[str, Array]
+
+RULES, NEIGHBOURS, PEERS = "path rules", "similar entities", "shared attributes"
+
+
+@dataclass(frozen=True)
+class Patterns:
+    adjacency: Adjacency
+    similarity: Similarity
+    words: pd.Index
+
+    @classmethod
+    def of(cls, graph: Snapshot) -> "Patterns":
+        """Built once for a snapshot, however many ask."""
+        if graph not in _built:
+            holds, words = name_words(graph)
+            adjacency = Adjacency.of(graph, holds)
+            _built[graph] = cls(adjacency, Similarity.of(adjacency.features()), words)
+        return _built[graph]
+
+    def tallies(self, graph: Snapshot, rules: Rules, heads: Array) -> dict[str, Tally]:
+        nearest = self.similarity.nearest(heads, neighbours.NEIGHBOURS)
+        return {
+            RULES: rules.tally(graph, self.adjacency),
+            NEIGHBOURS: neighbours.votes(graph, self.adjacency, *nearest),
+            PEERS: peers.shares(graph, self.adjacency, self.similarity.features),
+        }
+
+
+_built: WeakKeyDictionary[Snapshot, Patterns] = WeakKeyDictionary()
+
+
+def learn_rules(graph: Snapshot, seed: int, relation: int | None = None) -> Rules:
+    return Rules.learn(graph, Patterns.of(graph).adjacency, seed, relation)
+
+
+def measured(tallies: dict[str, Tally], heads: Array, rows: Array) -> Features:
+    """Logarithms tell small shares apart, and the main columns as they are the large ones."""
+    shares = {kind: tally.measure(heads, rows).features for kind, tally in tallies.items()}
+    return {
+        kind: np.hstack([np.log(f + 1e-3), f[:, 1:5].clip(max=1)]) for kind, f in shares.items()
+    }

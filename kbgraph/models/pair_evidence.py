@@ -1,0 +1,152 @@
+"""All the evidence that the fused specialist weighs for a pair of entities."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from kbgraph.arrays import Array
+from kbgraph.evidence import patterns
+from kbgraph.evidence.attributes import Attributes
+from kbgraph.evidence.names import Names, gaps
+from kbgraph.evidence.patterns import Patterns
+from kbgraph.evidence.rules import Rules
+from kbgraph.evidence.similar import Similarity
+from kbgraph.evidence.walks import Candidates
+from kbgraph.evidence.words import numbers
+from kbgraph.models.fusion import Evidence
+from kbgraph.models.pra import PathRegression
+from kbgraph.models.task import Task
+from kbgraph.snapshot import Snapshot
+
+LOOKALIKES = 60  # a source, by name and attributes together
+NAMESAKES = 30  # by name alone
+PROPOSED = 40  # by each kind of pattern
+
+
+@dataclass(frozen=True)
+class Focus:
+    """What is worth a feature of its own for this relation. The choice sees no hidden pair."""
+
+    attributes: Array  # the most common among its heads and tails
+    steps: Array  # likewise, links included
+    links: Array  # the most common steps over links
+    values: Array  # [values, 2]: the most common steps and their ends, such as a gender
+    numbers: list[str]
+
+    @classmethod
+    def of(cls, graph: Snapshot, task: Task, attributes: Attributes) -> Self:
+        members = np.unique(task.known_pairs(graph))
+        held = attributes.holds[members].sum(axis=0)
+        taken = graph.profiles[members].count_nonzero(axis=0)
+        is_link = np.isin(np.arange(len(taken)) % len(graph.relations), task.links)
+        steps = graph.steps[np.isin(graph.steps[:, 0], members), 1:]
+        values, uses = np.unique(
+            steps[steps[:, 0] % len(graph.relations) != task.relation], axis=0, return_counts=True
+        )
+        known = np.isfinite(numbers(graph, task.properties)[members]).sum(axis=0)
+        return cls(
+            attributes=_commonest(np.bincount(attributes.attribute_of, held), 10),
+            steps=_commonest(taken, 18),
+            links=_commonest(taken * is_link, 6),
+            values=values[_commonest(uses * (uses > len(members) // 50 + 2), 8)],
+            numbers=[task.properties[i] for i in _commonest(known, 2)],
+        )
+
+
+class PairEvidence:
+    """Holds what hiding links does not change: attributes, names and dates."""
+
+    def __init__(self, graph: Snapshot, task: Task, focus: Focus, attributes: Attributes) -> None:
+        self.task, self.focus, self.attributes = task, focus, attributes
+        self.names = Names.of(graph)
+        self.numbers = numbers(graph, focus.numbers)
+        words = self.names.words.sign()
+        self.by_name = Similarity.of(words)
+        self.by_all = Similarity.of(
+            sparse.hstack([words, self.names.stems.sign(), attributes.holds], format="csr")
+        )
+
+    def gather(
+        self,
+        graph: Snapshot,
+        sources: Array,
+        known: Array,
+        selected: Array,
+        regression: PathRegression,
+        rules: Rules,
+        also: Array,
+    ) -> Evidence:
+        """For the candidates of the sources, and the rows `also`."""
+        task = self.task
+        tallies = Patterns.of(graph).tallies(graph, rules, sources)
+        tallies = {kind: tally.only(task.relation) for kind, tally in tallies.items()}
+        alike = [
+            task.sharers(graph, sources, self.attributes, selected),
+            self.by_all.pairs(sources, LOOKALIKES),
+            self.by_name.pairs(sources, NAMESAKES),
+        ]
+        proposed = np.concatenate([tally.propose(sources, PROPOSED) for tally in tallies.values()])
+        also = np.concatenate([proposed[graph.is_new(proposed)], also])
+        candidates = task.candidates(graph, sources, np.concatenate(alike), also)
+        rows, pairs = candidates.rows, candidates.pairs
+        by_pra = regression.probabilities(candidates)
+        features = patterns.measured(tallies, sources, rows) | {
+            "walks": _walk_features(graph, candidates, regression, by_pra),
+            "attributes": np.hstack(
+                [task.similarities(pairs, self.attributes, selected, known), self._shared(pairs)]
+            ),
+            "names": np.hstack(
+                [
+                    self.names.likeness(pairs),
+                    self.names.through_relatives(graph, self.focus.links, pairs),
+                ]
+            ),
+            "dates": gaps(self.numbers, pairs),
+            "counts": np.hstack(list(self._traits(graph)[pairs.T])),
+        }
+        return Evidence(rows, features)
+
+    def _shared(self, pairs: Array) -> Array:
+        holders = self.attributes.holds.sum(axis=0)
+        rarity = np.log(self.attributes.holds.shape[0] / holders)
+        shared = self.attributes.shared(pairs, self.focus.attributes, rarity)
+        return np.column_stack([np.log1p(shared), np.log1p(shared.sum(axis=1))])
+
+    def _traits(self, graph: Snapshot) -> Array:
+        """[entities, traits]"""
+        has_value = np.zeros((len(graph.entities), len(self.focus.values)), bool)
+        for column, (step, end) in enumerate(self.focus.values):
+            has_value[
+                graph.steps[(graph.steps[:, 1] == step) & (graph.steps[:, 2] == end), 0], column
+            ] = True
+        taken = np.column_stack(
+            [graph.profiles[:, self.focus.steps].toarray(), graph.profiles.sum(axis=1)]
+        )
+        return np.hstack([np.log1p(taken), has_value], dtype=np.float16)
+
+
+def _walk_features(
+    graph: Snapshot, candidates: Candidates, regression: PathRegression, by_pra: Array
+) -> Array:
+    """PRA's verdict, the chances of its most telling paths, and all walks by their length."""
+    telling = regression.paths[:32]
+    hops = (candidates.paths % graph.path_base > 0).astype(int) + (
+        candidates.paths % graph.path_base**2 > 0
+    )
+    by_hops = np.bincount(
+        3 * candidates.row_of + hops, candidates.chances, 3 * len(by_pra)
+    ).reshape(-1, 3)
+    return np.column_stack(
+        [
+            by_pra,
+            np.log(by_pra + 1e-3),
+            np.sqrt(by_hops),
+            candidates.matrix(telling).sqrt().toarray(),
+        ]
+    )
+
+
+def _commonest(counts: Array, most: int) -> Array:
+    return np.argsort(-counts, kind="stable")[: min(most, np.count_nonzero(counts))]
