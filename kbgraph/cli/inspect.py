@@ -123,7 +123,9 @@ def _for_reading(rows: "pd.DataFrame") -> "pd.DataFrame":
     """Names in place of ids, short numbers, and no column that is empty."""
     named = {str(column): f"{column}_name" for column in rows if f"{column}_name" in rows}
     rows = rows.assign(**{column: rows[name] for column, name in named.items()})
-    return rows.drop(columns=list(named.values())).dropna(axis=1, how="all").round(3)
+    for column in rows.select_dtypes(float).columns:
+        rows[column] = rows[column].map("{:.3f}".format, na_action="ignore")
+    return rows.drop(columns=list(named.values())).dropna(axis=1, how="all")
 
 
 def _as_cells(rows: "pd.DataFrame") -> "pd.DataFrame":

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from kbgraph.errors import BadInput, NotFound
-from kbgraph.steps import listing
+from kbgraph.steps import choosing, listing
 from kbgraph.store import bookkeeping, claims, entities, survey
 from kbgraph.store.claims import State
 from kbgraph.store.database import Transaction
@@ -57,10 +57,10 @@ def attach(
     mapping = Mapping(keyed, shown, {label: read.get(label, []) for label in keyed}, exclude)
 
     relations = survey.relations(database, mapping)
-    if unknown := set(exclude) - set(relations.index):
-        raise NotFound.among("relation", min(unknown), relations.index)
-    relations.loc[exclude, "skipped"] += relations.loc[exclude, "used"]
-    relations.loc[exclude, "used"] = 0
+    choosing.require("relation", exclude, relations.index)
+    left_out = relations["used"].where(relations.index.isin(exclude), 0)
+    relations["used"] -= left_out
+    relations["skipped"] += left_out
     if not relations["used"].any():
         raise BadInput("No edge joins two of these nodes. Add a --key for the labels they lead to.")
     counts = adopt(workspace, mapping)

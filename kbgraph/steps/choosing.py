@@ -9,6 +9,7 @@ from kbgraph.errors import BadInput, NotFound
 from kbgraph.store import claims, entities
 from kbgraph.store.claims import Fact
 from kbgraph.store.database import Reader
+from kbgraph.store.facts import relations_in_use
 from kbgraph.store.mapping import Mapping
 from kbgraph.triples import COLUMNS
 from kbgraph.workspace import Workspace
@@ -55,9 +56,8 @@ def locate_some(reader: Reader, mapping: Mapping, table: pd.DataFrame) -> list[F
 
 def checked(workspace: Workspace, filters: Filters) -> claims.Filters:
     """Filters that name what exists, and whose scores are those of one model."""
-    if unknown := filters.keys() - Filters.__optional_keys__:
-        raise NotFound.among("filter", min(unknown), sorted(Filters.__optional_keys__))
-    database = workspace.existing
+    require("filter", filters, Filters.__optional_keys__)
+    database, mapping = workspace.existing, workspace.mapping
     model, relations = filters.get("model"), texts(filters.get("relations", ()))
     bounds = filters.get("min_score"), filters.get("max_score")
     scores = [bound for bound in bounds if bound is not None]
@@ -65,15 +65,21 @@ def checked(workspace: Workspace, filters: Filters) -> claims.Filters:
         raise BadInput("Scores lie between 0 and 1. Check --min-score and --max-score.")
     if model or relations or scores:
         kinds = claims.open_kinds(database)
-        for column, wanted in [("model", [model] if model else []), ("relation", relations)]:
-            if missing := set(wanted) - set(kinds[column]):
-                known = kinds[column].dropna()
-                raise NotFound.among(f"open proposal of the {column}", min(missing), known)
+        if model and model not in (known := set(kinds["model"].dropna())):
+            require("model", [model], known | {card.name for card in workspace.shelf.cards()})
+        if not set(relations) <= (known := set(kinds["relation"])):
+            require("relation", relations, known.union(relations_in_use(database, mapping)))
         models = (kinds[kinds["relation"].isin(relations)] if relations else kinds)["model"]
         if scores and not model and models.nunique() > 1:
             raise BadInput(
                 "The scores of different models cannot be compared. Add --model with one of:"
                 f" {', '.join(sorted(models.dropna().unique()))}"
             )
-    heads = entities.require_entities(database, workspace.mapping, texts(filters.get("heads", ())))
+    heads = entities.require_entities(database, mapping, texts(filters.get("heads", ())))
     return claims.Filters(model, relations or None, list(heads.values()) or None, *bounds)
+
+
+def require(kind: str, wanted: Iterable[str], known: Iterable[str]) -> None:
+    names = sorted(known)
+    if unknown := set(wanted).difference(names):
+        raise NotFound.among(kind, min(unknown), names)

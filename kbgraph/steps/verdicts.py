@@ -1,18 +1,18 @@
 """Accepting and rejecting. The verdicts of one command are one transaction: all or none."""
 
-from contextlib import ExitStack
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
 import pandas as pd
 
-from kbgraph.errors import BadInput, NotFound
+from kbgraph.errors import BadInput
 from kbgraph.steps import choosing, listing
 from kbgraph.steps.choosing import Facts, Filters
 from kbgraph.store import bookkeeping, claims
 from kbgraph.store.claims import Claim, Fact, State
-from kbgraph.store.database import Reader, Transaction
+from kbgraph.store.database import Database, Reader, Transaction
 from kbgraph.store.facts import relations_in_use
 from kbgraph.store.mapping import Mapping
 from kbgraph.store.mirrors import Mirrors
@@ -52,21 +52,9 @@ def judge(
     plan = _plan(database, mapping, table, mirrors)
     if plan.unproposed:
         _confirm_unproposed(workspace, plan.unproposed, yes=yes)
-
-    def write(tx: Transaction) -> _Plan:
-        plan = _plan(tx, mapping, table, mirrors)  # anew, now that no other command can write
-        claims.swap(tx, plan.closed, plan.verdicts.values())
-        return plan
-
     if plan.verdicts:
         workspace.prepare_to_write("verdicts", yes=yes)
-        with ExitStack() as stack:
-            run = bookkeeping.Run("")
-            if len(table) > 2:  # a fact and its mirror are over before anything can cut them short
-                job = f"{len(table):,} verdicts"
-                run = stack.enter_context(bookkeeping.recorded_run(database, command, job))
-            plan = database.write(write)
-            run.counts["changed"] = len(plan.verdicts)
+        plan = _write(database, command, len(table), lambda tx: _plan(tx, mapping, table, mirrors))
     accepted = sum(claim.state is State.ACCEPTED for claim in plan.verdicts.values())
     own = len(plan.verdicts) - plan.mirrors
     return Judged(accepted, own - accepted, plan.mirrors, len(table) - own, len(given) - len(table))
@@ -78,6 +66,23 @@ class _Plan:
     closed: list[Claim] = field(default_factory=list)  # the open proposals that they replace
     unproposed: list[tuple[str, ...]] = field(default_factory=list)
     mirrors: int = 0
+
+
+def _write(
+    database: Database, command: str, rows: int, planner: Callable[[Reader], _Plan]
+) -> _Plan:
+    # A fact with its mirror is not worth a run: `review` would leave one for every key.
+    run = bookkeeping.start_run(database, command, f"{rows:,} verdicts") if rows > 2 else None
+
+    def write(tx: Transaction) -> _Plan:
+        plan = planner(tx)  # anew, now that no other command can write
+        claims.swap(tx, plan.closed, plan.verdicts.values())
+        if run:
+            run.counts["changed"] = len(plan.verdicts)
+            bookkeeping.finish_run(tx, run)
+        return plan
+
+    return database.write(write)
 
 
 def _plan(reader: Reader, mapping: Mapping, table: pd.DataFrame, mirrors: dict[str, str]) -> _Plan:
@@ -139,8 +144,7 @@ def _with_verdicts(table: pd.DataFrame, command: State) -> pd.DataFrame:
 def _confirm_unproposed(workspace: Workspace, facts: list[tuple[str, ...]], *, yes: bool) -> None:
     """A later run may have replaced the proposal, but a slip of the hand looks the same."""
     known = relations_in_use(workspace.database, workspace.mapping)
-    if unknown := {relation for _, relation, _ in facts}.difference(known):
-        raise NotFound.among("relation", min(unknown), known)
+    choosing.require("relation", [relation for _, relation, _ in facts], known)
     others = f", nor are {len(facts) - 1:,} other rows" if len(facts) > 1 else ""
     workspace.confirm(
         f"{' '.join(facts[0])} is not an open proposal{others}. The verdict can stand even so.",

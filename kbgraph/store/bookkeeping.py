@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from kbgraph.errors import ServerError
-from kbgraph.store.database import Database
+from kbgraph.store.database import Database, Transaction
 from kbgraph.store.mapping import PROPOSAL, REJECTION, Mapping
 
 FORMAT = 1
@@ -79,14 +79,23 @@ def count(database: Database, mapping: Mapping) -> Counts:
     return counts._replace(**database.row("attach/counts", **mapping.parameters()))
 
 
-@contextmanager
-def recorded_run(database: Database, command: str, job: str, **details: str) -> Iterator[Run]:
-    """Note a run's start, and its end only if it gets there."""
+def start_run(database: Database, command: str, job: str, **details: str) -> Run:
     run = Run(f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}")
     details |= {"command": command, "job": job}
     database.write(lambda tx: tx.rows("bookkeeping/start_run", id=run.id, details=details))
+    return run
+
+
+def finish_run(tx: Transaction, run: Run) -> None:
+    tx.rows("bookkeeping/finish_run", id=run.id, counts=run.counts)
+
+
+@contextmanager
+def recorded_run(database: Database, command: str, job: str, **details: str) -> Iterator[Run]:
+    """Note a run's start, and its end only if it gets there."""
+    run = start_run(database, command, job, **details)
     yield run
-    database.write(lambda tx: tx.rows("bookkeeping/finish_run", id=run.id, counts=run.counts))
+    database.write(lambda tx: finish_run(tx, run))
 
 
 def unfinished_runs(database: Database) -> list[str]:

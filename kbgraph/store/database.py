@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
+from textwrap import shorten
 from typing import Any, TypeAlias, TypeVar
 
 import neo4j
@@ -145,6 +146,8 @@ class Database:
             if error.code == "Neo.ClientError.Statement.AccessMode":
                 raise BadInput(_READ_ONLY) from error
             cause = (error.message or str(error.code)).splitlines()[0]
+            if isinstance(error, exceptions.DatabaseError):  # its own failure, not the query's
+                cause = f"{shorten(cause, 80)}\n{_RESTART}"
             raise ServerError(f"Neo4j at {self.server} says: {cause}") from error
         except exceptions.DriverError as error:
             raise ServerError(
@@ -155,6 +158,10 @@ class Database:
 
 Reader: TypeAlias = Database | Transaction
 
+_RESTART = (
+    "Its disk may be full. Make room, restart it (`kbgraph server stop`, if it is managed), and run"
+    " the command again."
+)
 _READ_ONLY = "This query would change the database, and here kbgraph only reads. Use Neo4j Browser."
 
 

@@ -99,6 +99,7 @@ def test_filters_count_ask_and_keep_to_one_model(family, propose, lines):
     with pytest.raises(BadInput, match="--model with one of: ffd, svd"):
         family.accept(min_score=0.7, yes=True)
     assert family.accept(min_score=0.85, relations="spouse", yes=True).accepted == 1
+    assert family.accept(relations="child").accepted == 0
     assert family.reject(max_score=0.3, model="ffd", yes=True).rejected == 1
     assert lines(family.proposals()) == ["bob spouse ada", "cy parent ada", "m0 likes tea"]
 
