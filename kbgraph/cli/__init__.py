@@ -5,7 +5,18 @@ from typing import Any
 
 import click
 
-from kbgraph.cli import demo, facts, inspect, keeping, models, own_graph, review, server, verdicts
+from kbgraph.cli import (
+    demo,
+    explain,
+    facts,
+    inspect,
+    keeping,
+    models,
+    own_graph,
+    review,
+    server,
+    verdicts,
+)
 from kbgraph.cli.output import Notices, plain
 from kbgraph.errors import KbgraphError
 
@@ -50,6 +61,7 @@ for command in (
     own_graph.attach,
     models.train,
     models.discover,
+    explain.explain,
     inspect.browse,
     inspect.audit,
     review.review,

@@ -8,11 +8,13 @@ import click
 
 from kbgraph.cli.common import filter_options, given, open_graph
 from kbgraph.cli.output import notice, say
+from kbgraph.errors import KbgraphError
 
 if TYPE_CHECKING:
+    from kbgraph import KnowledgeGraph
     from kbgraph.steps.review import Item
 
-KEYS = "y accept   n reject   s skip   u undo   q quit"
+KEYS = "y accept   n reject   s skip   e explain   u undo   q quit"
 OUTCOMES = {"y": "accepted", "n": "rejected", "s": "skipped"}
 FACT = ["head", "relation", "tail"]
 
@@ -32,7 +34,7 @@ def review(**filters: Any) -> None:
     again: list[Item] = []
     while item := again.pop() if again else next(items, None):
         _show(item)
-        if (key := _ask(can_undo=bool(done))) == "q":
+        if (key := _ask(graph, item, can_undo=bool(done))) == "q":
             break
         if key == "u":
             last, outcome = done.pop()
@@ -64,7 +66,7 @@ def _named(id_: str, name: str) -> str:
     return name if id_.endswith(name) else f"{name} ({id_})"
 
 
-def _ask(can_undo: bool) -> str:
+def _ask(graph: "KnowledgeGraph", item: "Item", can_undo: bool) -> str:
     """Wait for a key that settles the item. In a pipe the keys are read from it, until it ends."""
     notice(f"  {KEYS}")
     while True:
@@ -74,3 +76,14 @@ def _ask(can_undo: bool) -> str:
             return "q"
         if key in {*OUTCOMES, "q"} or (key == "u" and can_undo):
             return key
+        if key == "e":
+            _explain(graph, item)
+            notice(f"  {KEYS}")
+
+
+def _explain(graph: "KnowledgeGraph", item: "Item") -> None:
+    head, relation, tail, model = item.proposals.iloc[0][[*FACT, "model"]]
+    try:
+        say("", *graph.explain(head, relation, tail, model).lines())
+    except KbgraphError as error:  # such as a model that has been deleted since
+        notice(str(error))

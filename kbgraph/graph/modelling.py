@@ -13,6 +13,7 @@ from kbgraph.steps.choosing import texts
 
 if TYPE_CHECKING:
     from kbgraph.evaluation.measures import Measures
+    from kbgraph.explanation import Explanation
     from kbgraph.formats import Source
     from kbgraph.steps.train import Trained
 
@@ -68,6 +69,14 @@ class Modelling(Connection):
             device=device,
         )
         return discover(self.workspace, request, yes=yes)
+
+    def explain(
+        self, head: str, relation: str, tail: str, model: str | None = None, device: str = "auto"
+    ) -> "Explanation":
+        """The score of any fact, proposed or not, and the evidence for it."""
+        from kbgraph.steps.explain import explain
+
+        return explain(self.workspace, head, relation, tail, model, device)
 
     def evaluate(
         self, test: "Source", *, model: str | None = None, device: str = "auto"

@@ -31,6 +31,6 @@ def status(workspace: Workspace) -> Status:
         workspace.name,
         *bookkeeping.count(workspace.database, mapping),
         workspace.shelf.cards(),
-        bookkeeping.unfinished_runs(workspace.database),
+        bookkeeping.unfinished_runs(workspace.database) + workspace.shelf.unfinished(),
         mapping.keys if mapping.attached else {},
     )

@@ -87,6 +87,7 @@ def test_from_attach_to_detach(films, own, dump, write, tmp_path, lines):
     films.discover(min_score=0, yes=True)
     best = films.proposals()
     assert set(best["relation"]) == {"KNOWS"}
+    assert "Person " in own("explain", *best.loc[0, ["head", "relation", "tail"]])
     own("accept", *best.loc[0, ["head_name", "relation", "tail_name"]])
     own("reject", *best.iloc[-1][["head", "relation", "tail"]])
     own("browse", "Person 1", "--no-open")

@@ -2,6 +2,7 @@ import os
 import socket
 import subprocess
 import sys
+import time
 import urllib.request
 
 import psutil
@@ -9,6 +10,7 @@ import pytest
 
 from kbgraph import KnowledgeGraph, ServerError, home
 from kbgraph.server import ManagedServer, settings
+from kbgraph.server.process import _is_alive
 
 
 @pytest.fixture(scope="module")
@@ -53,8 +55,9 @@ def test_it_comes_back_after_a_crash_on_another_port_if_its_own_is_taken(server,
     with KnowledgeGraph("lifecycle") as graph:
         graph.load(facts("a r b"))
     before = server.ports
-    server.process().kill()
-    server.stop()
+    (killed := server.process()).kill()
+    while _is_alive(killed):
+        time.sleep(0.05)
     with socket.create_server(("127.0.0.1", before.bolt)), KnowledgeGraph("lifecycle") as graph:
         assert graph.status().facts == 1
     assert server.ports.bolt != before.bolt

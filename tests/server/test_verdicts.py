@@ -177,6 +177,13 @@ def test_review_takes_a_fact_and_its_mirror_as_one(family, cli, lines):
     assert lines(family.proposals()) == ["cy parent ada"]
 
 
+def test_review_explains_on_a_key(trained, cli):
+    best = trained.discover("person/1", top=1).iloc[0]
+    shown = cli("review", input="eq")
+    assert f"because {best['because']}" in shown
+    assert "\n".join(trained.explain(*best[COLUMNS]).lines()) in shown
+
+
 def test_review_can_step_back(family, cli):
     shown = cli("review", input="uyun")
     assert shown.count("1 of 4") == 2
