@@ -75,7 +75,7 @@ class Rules:
     def paths_beside(
         self, adjacency: Adjacency, row: Array, most: int
     ) -> list[tuple[int, list[int], float]]:
-        """The best paths along a fact, one of a type: the type, its nodes, how often it is right."""
+        """The best paths along a fact, one of a type: the type, its nodes, its share right."""
         head, relation, tail = row.tolist()
         sprays = room()
         count = walk(adjacency, narrow_degrees(adjacency), head, sprays)

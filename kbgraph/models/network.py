@@ -4,7 +4,9 @@ Candidates compete: a head that lacks a birthplace lacks one, not five. So betwe
 network sums over the candidates that share a head and relation, a head and tail, or a head.
 
 Facts are hidden from it in one of two ways, such as whole relations or single facts. It gives a
-probability under each way, and guesses from all of a head's candidates which way it was.
+probability under each way, and guesses from all of a head's candidates which way it was. It also
+gives a plain probability, whatever the way. The first route errs low and the second high, since
+they see too few and too many heads as incomplete (see `surprise`), so the score is their mean.
 """
 
 import math
@@ -13,21 +15,21 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.functional import logsigmoid
+from torch.nn.functional import logsigmoid, pad
 
 from kbgraph.evidence.descent import Weights, apply, layers
 
 HIDDEN, REJECTED = 1, 2  # labels
 RELATION_WIDTH = 16
 HINTS = 8  # what each candidate contributes to the guess of the way
-SEEN = 0.4  # see `surprise`
+SEEN = 0.5  # see `surprise`
 REJECTION_WEIGHT = 10.0  # a person's verdict, against the mere silence of the graph
 
 
 @dataclass(frozen=True)
 class Shape:
     width: int
-    pooled: int  # the width of the sums. With 0, each candidate is judged alone, and in one way
+    pooled: int  # the width of the sums. With 0, each candidate is judged alone, by the plain route
     most_rounds: int
     doubts_labels: bool  # see `surprise`
 
@@ -46,25 +48,26 @@ def start(
     width, pooled = shape.width, shape.pooled
     sizes = {
         "read": (features + RELATION_WIDTH, width),
-        "judge": (width, 2 + HINTS if pooled else 1),
+        "judge": (width, 3 + HINTS if pooled else 1),
     }
     if pooled:
         sizes |= {"offer": (width, 3 * pooled), "mix": (width, width), "think": (width, width)}
         sizes |= {f"hear{n}": (pooled, width) for n in range(3)} | {"guess": (HINTS, 2)}
     weights = layers(seed, device, **sizes)
-    weights["judge"][:2] *= 0.1
-    weights["judge_bias"][:2] = math.log(true_share)
+    weights["judge"][:3] *= 0.1
+    weights["judge_bias"][:3] = math.log(true_share)
     weights["relations"] = torch.zeros(relations, RELATION_WIDTH, device=device)
-    weights["incomplete"] = torch.tensor(-0.2, device=device)
+    weights["incomplete"] = torch.full((2,), -0.2, device=device)  # for each route
     return weights
 
 
 def logits(weights: Weights, batch: Batch) -> Tensor:
-    """The log-odds of each candidate, whichever way its head lost facts."""
-    by_way, guesses = _forward(weights, batch)
+    plain, by_way, guesses = _forward(weights, batch)
+    if not by_way.numel():
+        return plain
     guessed = guesses[batch.groups[-1]]
     yes, no = ((guessed + logsigmoid(side)).logsumexp(1) for side in (by_way, -by_way))
-    return yes - no
+    return (plain + yes - no) / 2
 
 
 def surprise(shape: Shape, weights: Weights, batch: Batch) -> Tensor:
@@ -75,30 +78,37 @@ def surprise(shape: Shape, weights: Weights, batch: Batch) -> Tensor:
     labels show only the share SEEN of what it lacks and whose way cannot be guessed. How many are
     of the second sort is learned.
     """
-    by_way, guesses = _forward(weights, batch)
-    question, true = batch.groups[-1], batch.labels == HIDDEN
-    ways = batch.ways if shape.pooled else torch.zeros_like(batch.ways)
-    own = by_way.gather(1, ways[:, None])[:, 0]
-    fits = logsigmoid(torch.where(true, own, -own))
-    verdicts = (REJECTION_WEIGHT - 1) * (fits * (batch.labels == REJECTED)).sum()
-    way = ways.new_zeros(len(guesses)).scatter_(0, question, ways)
-    by_head = _sums(fits[:, None], question) + guesses.gather(1, way[:, None])
+    plain, by_way, guesses = _forward(weights, batch)
+    question, true = batch.groups[-1], (batch.labels == HIDDEN)[:, None]
+    routes = plain[:, None]  # [candidates, routes]
+    told = untold = plain.new_zeros(1)  # the log-probability of each head's way
+    if by_way.numel():
+        routes = torch.cat([routes, by_way.gather(1, batch.ways[:, None])], 1)
+        way = batch.ways.new_zeros(len(guesses)).scatter_(0, question, batch.ways)
+        told, untold = (
+            pad(guesses.gather(1, way[:, None]), (1, 0)),
+            plain.new_tensor([0, math.log(0.5)]),
+        )
+
+    fits = logsigmoid(torch.where(true, routes, -routes))
+    verdicts = (REJECTION_WEIGHT - 1) * fits[batch.labels == REJECTED].sum()
+    by_head = _sums(fits, question) + told
     if shape.doubts_labels:
-        partly = torch.where(true, fits + math.log(SEEN), (-SEEN * own.sigmoid()).log1p())
-        incomplete = _sums(partly[:, None], question) + math.log(0.5)
+        partly = torch.where(true, fits + math.log(SEEN), (-SEEN * routes.sigmoid()).log1p())
         odds = 10 * weights["incomplete"]  # scaled up, to be learned as fast as the rest
-        by_head = torch.cat([by_head + logsigmoid(-odds), incomplete + logsigmoid(odds)], 1)
-    return -(by_head.logsumexp(1).sum() + verdicts)
+        incomplete = _sums(partly, question) + untold
+        by_head = torch.logaddexp(by_head + logsigmoid(-odds), incomplete + logsigmoid(odds))
+    return -(by_head.sum() + verdicts)
 
 
-def _forward(weights: Weights, batch: Batch) -> tuple[Tensor, Tensor]:
-    """[candidates, ways] of log-odds, and [questions, ways] of log-probabilities."""
+def _forward(weights: Weights, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+    """Log-odds, plain and [candidates, ways], and [questions, ways] of log-probabilities."""
     question = batch.groups[-1]
     relations = weights["relations"].index_select(0, batch.relations)
     state = apply(weights, "read", torch.cat([batch.features.float(), relations], 1)).relu_()
     if "guess" not in weights:
-        alone = apply(weights, "judge", state).float()
-        return alone, alone.new_zeros(int(question.max()) + 1, 1)
+        plain = apply(weights, "judge", state).float()[:, 0]
+        return plain, plain[:0], plain[:0]
     offers = apply(weights, "offer", state).relu_().float().chunk(3, 1)
     state = apply(weights, "mix", state).float()
     for n, (offer, group) in enumerate(zip(offers, batch.groups, strict=True)):
@@ -106,9 +116,9 @@ def _forward(weights: Weights, batch: Batch) -> tuple[Tensor, Tensor]:
         state = state + heard.float().index_select(0, group)
     state = state.relu()
     state = state + apply(weights, "think", state).relu_()
-    by_way, hints = apply(weights, "judge", state).float().split([2, HINTS], 1)
+    plain, by_way, hints = apply(weights, "judge", state).float().split([1, 2, HINTS], 1)
     guesses = apply(weights, "guess", _sums(hints.relu(), question).log1p())
-    return by_way, guesses.float().log_softmax(1)
+    return plain[:, 0], by_way, guesses.float().log_softmax(1)
 
 
 def _sums(values: Tensor, groups: Tensor) -> Tensor:
