@@ -29,7 +29,7 @@ def by_head(graph: Snapshot, protocol: str, seed: int) -> dict[str, Array]:
     # Heads are taken from those that do lose a fact, so that a sparse graph still has some.
     losses = splits.findable(graph, BY_HEAD[protocol](graph, heads, random))
     size = min(MOST_HEADS, int(HEAD_SHARE * len(heads)) + 1)
-    chosen = heads[np.isin(heads, graph.rows[losses, 0])]
+    chosen = random.permutation(np.unique(graph.rows[losses, 0]))
     test, valid = (losses & np.isin(graph.rows[:, 0], chosen[i::2][:size]) for i in (0, 1))
     if not test.any():  # no head has facts to spare, so take any that leave their entities in
         test = _any_findable(graph, random)

@@ -36,7 +36,7 @@ RANKER = Shape(width=96, pooled=32, most_rounds=10, doubts_labels=True)
 HEADS_A_TRIAL = 3000
 HEAD_SHARE = 0.3  # the most that lose facts at once, so that the evidence stays much as it was
 QUESTIONS = 9000
-MOST_TRIALS = 20
+MOST_TRIALS = 12
 FEWEST_HIDDEN = 10
 
 

@@ -21,7 +21,7 @@ def test_a_score_is_the_bilinear_form_of_its_paper(graph, kind, scalars):
     blocks = [torch.tensor([[a, b], [-b, a]]) for a, b in step[scalars:].reshape(-1, 2)]
     matrix = torch.block_diag(step[:scalars].diag(), *blocks)
     assert model.scores(torch.tensor([[3, 1, 5]])).item() == pytest.approx(
-        head @ matrix @ tail, abs=1e-7
+        (head @ matrix @ tail).item(), abs=1e-7
     )
 
 

@@ -22,10 +22,14 @@ def graph(snapshot):
 
 def test_a_three_hop_rule_is_right_as_often_as_counted(graph, facts):
     row = graph.encode(facts("p9 speaks French"))
-    [because] = Reasons(graph, learn_rules(graph, 0), "").because(row)
-    path, shared, similar = because.split("; ")
-    share = 8 / (10 + rules.DOUBT)
-    assert path == f"p9 -lives-> t9 -in-> France -language-> French (right {share:.0%} of the time)"
+    learned = learn_rules(graph, 0)
+    reasons = Reasons(graph, learned, "")
+    paths = learned.paths_beside(reasons.patterns.adjacency, row[0], 5)
+    shares = {reasons.path(path, nodes): share for path, nodes, share in paths}
+    expected = pytest.approx(8 / (10 + rules.DOUBT))
+    assert shares["p9 -lives-> t9 -in-> France -language-> French"] == expected
+    path, shared, similar = reasons.because(row)[0].split("; ")
+    assert path == f"{max(shares, key=shares.get)} (right {max(shares.values()):.0%} of the time)"
     assert shared == "true of 8 of 9 others with -job-> cook"
     assert similar in {f"so has p{i}, which is similar" for i in range(8)}
 

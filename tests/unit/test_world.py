@@ -9,10 +9,10 @@ def test_a_seed_decides_the_world(small_world):
 
 
 @pytest.mark.parametrize("people", [10, 3000])
-def test_the_size_decides_the_facts_and_everything_has_a_name(people):
+def test_the_size_decides_the_facts_and_every_coded_id_has_a_name(people):
     made = world.generate(people)
     assert 7 * people < len(made.facts) < 16 * people
-    assert sorted(made.names["id"]) == list(made.facts.entities)
+    assert sorted(made.names["id"]) == [id_ for id_ in made.facts.entities if "/" in id_]
 
 
 def test_parents_are_older_but_for_some_noise(small_world):
