@@ -1,24 +1,20 @@
-"""Times each audit, and `explain`, as whole commands on FB15k with 100,000 proposals.
+"""Audits, `explain` and `because` on FB15k with 100,000 proposals, as whole commands.
 
-    python benchmarks/curation.py DATA
-
-DATA holds fb15k/ with train.tsv.gz, names.tsv.gz and literals.tsv.gz. The graph is kept, and a
-second run uses it as it is.
+python benchmarks/curation.py DATA
 """
 
 import json
-import math
-import os
 import statistics
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import click
+from harness import Table, data_argument, heads_file, kbgraph, scratch_graph, timed
 
-PROPOSALS = 100_000
-BOUND = 3.0  # seconds
+from kbgraph import KnowledgeGraph
+from kbgraph.steps.opening import open_model
+from kbgraph.triples import COLUMNS
+
+REPEATS = 3
 # Of the best 1,000 proposals, by the edges at their two ends.
 BY_DEGREE = """
 MATCH (head)-[proposal:DISCOVERED_FACT]->(tail)
@@ -28,49 +24,43 @@ ORDER BY COUNT { (head)--() } + COUNT { (tail)--() }
 """
 
 
+def because_seconds() -> float:
+    """What it takes, from a cold start, to word the reasons for the stored proposals."""
+    with KnowledgeGraph("scratch") as loaded:
+        opened = open_model(loaded.workspace, None, "cpu")
+        stored = loaded.query("MATCH (h)-[p:DISCOVERED_FACT]->(t) RETURN h.id, p.relation, t.id")
+    rows = opened.graph.encode(stored.set_axis(COLUMNS, axis=1))
+    return timed(lambda: opened.reasons(opened.graph).because(rows))[1]
+
+
 @click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("-g", "--graph", default="bench-curation", show_default=True)
-@click.option("--repeats", default=3, show_default=True)
-@click.option("--explain/--no-explain", default=True)
-def main(data: Path, graph: str, repeats: int, explain: bool) -> None:
-    # Without cached bytecode, compiling pandas would take most of each command's time.
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+@data_argument
+def main(data: Path) -> None:
+    fb15k = data / "fb15k"
+    with scratch_graph() as folder:
+        described = ["--names", fb15k / "names.tsv.gz", "--literals", fb15k / "literals.tsv.gz"]
+        kbgraph("load", fb15k / "discovery/train.tsv.gz", *described)
+        kbgraph("train")
+        heads = heads_file(fb15k / "discovery/valid.tsv.gz", folder)
+        discover = kbgraph("discover", "--heads", heads, "--top", 50, "--min-score", 0)
+        because = because_seconds()
+        click.echo(discover.output.splitlines()[-1])
+        added = because / (discover.seconds - because)
+        click.echo(
+            f"Of its {discover.seconds:.1f} s, `because` takes {because:.1f}, adding {added:.0%}."
+        )
 
-    def run(*arguments: object) -> str:
-        command = [sys.executable, "-m", "kbgraph", "-g", graph, *map(str, arguments)]
-        return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-
-    def seconds(arguments: list[str]) -> float:
-        started = time.perf_counter()
-        run(*arguments)
-        return time.perf_counter() - started
-
-    try:
-        if json.loads(run("status", "--json"))["proposals"] < PROPOSALS:
-            file = {name: data / f"fb15k/{name}.tsv.gz" for name in ("train", "names", "literals")}
-            run("load", file["train"], "--names", file["names"], "--literals", file["literals"])
-            run("train")
-            heads = json.loads(run("status", "--json"))["entities"]
-            run("discover", "--top", math.ceil(PROPOSALS / heads), "--min-score", 0)
         commands = {"status": ["status"]}
-        for audit in json.loads(run("audit", "--json")):
+        for audit in json.loads(kbgraph("audit", "--json").output):
             commands[f"audit {audit['audit']}"] = ["audit", audit["audit"]]
-        if explain:
-            facts = [row["fact"] for row in json.loads(run("query", BY_DEGREE, "--json"))]
-            commands["explain, ordinary fact"] = ["explain", *facts[len(facts) // 2]]
-            commands["explain, hub"] = ["explain", *facts[-1]]
-
-        click.echo(f"{json.loads(run('status', '--json'))['proposals']:,} proposals\n")
-        click.echo(f"| Command | First run | Median of {repeats} more | Within {BOUND:g} s |")
-        click.echo("|---|--:|--:|---|")
+        facts = [row["fact"] for row in json.loads(kbgraph("query", BY_DEGREE, "--json").output)]
+        commands["explain, ordinary fact"] = ["explain", *facts[len(facts) // 2]]
+        commands["explain, hub"] = ["explain", *facts[-1]]
+        commands["discover, one head"] = ["discover", "--head", "Stanford Law School"]
+        table = Table("Command", "First run, s", f"Median of {REPEATS} more, s")
         for name, arguments in commands.items():
-            first = seconds(arguments)  # Neo4j plans the query, and compiles its hot loops
-            median = statistics.median(seconds(arguments) for _ in range(repeats))
-            within = "yes" if max(first, median) <= BOUND else "later" if median <= BOUND else "NO"
-            click.echo(f"| {name} | {first:.2f} s | {median:.2f} s | {within} |")
-    finally:
-        run("server", "stop")
+            first, *more = (kbgraph(*arguments).seconds for _ in range(1 + REPEATS))
+            table.add(name, f"{first:.1f}", f"{statistics.median(more):.1f}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """The experiments of the FFD paper (Fu et al. 2019) on its split, with its figures beside ours.
 
-    python benchmarks/ffd_paper.py DATA table|sparsity|relations|case
+    python benchmarks/ffd_paper.py DATA [table] [sparsity] [relations] [case]
 
 They need no database: models are trained on the files as they would be on a snapshot.
 """
@@ -8,6 +8,7 @@ They need no database: models are trained on the files as they would be on a sna
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 import numpy as np
@@ -58,6 +59,7 @@ STANFORD_LAW_SCHOOL = "/m/021s9n"
 class Study:
     data: Path
     device: str
+    scratch: Path
 
     @cached_property
     def graph(self) -> Snapshot:
@@ -69,7 +71,10 @@ class Study:
 
     def train(self, settings: Settings, graph: Snapshot) -> Model:
         kind = kinds.model_class(settings.kind, specialist=False)
-        return kind.train(graph, settings, Workshop(choose_device(self.device)))
+        # Through checkpoints, methods with the same embeddings on the same graph train them once.
+        embedding = settings.embedding if settings.kind == "ffd" else settings.kind.rstrip("+")
+        folder = self.scratch / f"{embedding}-{len(graph)}"
+        return kind.train(graph, settings, Workshop(choose_device(self.device), folder, patience=0))
 
     def compared(
         self, settings: Settings, graph: Snapshot, published: tuple[float, ...]
@@ -88,12 +93,12 @@ class Study:
         }
 
 
-@click.group(help=__doc__)
+@click.group(help=__doc__, chain=True)
 @data_argument
 @click.option("--device", default="auto")
 @click.pass_context
 def main(context: click.Context, data: Path, device: str) -> None:
-    context.obj = Study(data, device)
+    context.obj = Study(data, device, Path(context.with_resource(TemporaryDirectory())))
 
 
 @main.command()

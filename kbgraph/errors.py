@@ -11,6 +11,12 @@ class KbgraphError(Exception):
 class BadInput(KbgraphError):
     """A file, frame or option cannot be used as it is."""
 
+    @classmethod
+    def shared_name(cls, name: str, ids: Iterable[str]) -> "BadInput":
+        ids = sorted(ids)
+        listed = ", ".join(ids[:20]) + (", …" if len(ids) > 20 else "")
+        return cls(f"{len(ids)} entities are named {name!r}. Give one id of: {listed}")
+
 
 class NotFound(KbgraphError):
     """An entity, relation, model or other named thing does not exist."""

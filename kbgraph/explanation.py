@@ -123,7 +123,7 @@ class Explanation:
             )
             text(
                 (hop - 0.5) / len(facts),
-                relation.rsplit("/", 1)[-1] or relation,
+                (relation.rsplit("/", 1)[-1] or relation).replace("_", " "),
                 va="bottom",
                 color=colour,
                 size=9,

@@ -197,6 +197,5 @@ class Snapshot(Triples):
         if matches[0] < 0:
             raise NotFound.among("entity", name, self.names)
         if len(matches) > 1:
-            ids = ", ".join(self.entities[matches[:20]]) + (", …" if len(matches) > 20 else "")
-            raise BadInput(f"{len(matches)} entities are named {name!r}. Give one id of: {ids}")
+            raise BadInput.shared_name(name, self.entities[matches])
         return int(matches[0])

@@ -5,7 +5,7 @@
 // $forward, $backward: the step of each relation that may be walked, a number from 1 to $base - 1.
 //   A path type is its steps as the digits of a number in that base.
 // $last: null, or the step that a path must end with and may not continue after.
-// $hidden: element ids of edges to treat as absent.
+// $hidden: element ids of edges to treat as absent. $labels: those of entities.
 // $breadth: a walk stops where the product of the degrees along it would pass this.
 //
 // Each hop gathers the walks that stand at a node, so that the node is read once for all of them.
@@ -19,6 +19,7 @@ CALL (node) {
   UNWIND [CASE WHEN startNode(edge) = node THEN $forward[type(edge)] END,
           CASE WHEN endNode(edge) = node THEN $backward[type(edge)] END] AS step
   WITH step, edge, next WHERE step IS NOT NULL AND NOT elementId(edge) IN $hidden
+    AND any(label IN labels(next) WHERE label IN $labels)
   WITH DISTINCT step, next LIMIT $breadth + 1
   WITH step, collect(next) AS ends
   RETURN collect({step: step, ends: ends}) AS moves, sum(size(ends)) AS degree
@@ -34,6 +35,7 @@ CALL (node) {
   UNWIND [CASE WHEN startNode(edge) = node THEN $forward[type(edge)] END,
           CASE WHEN endNode(edge) = node THEN $backward[type(edge)] END] AS step
   WITH step, edge, next WHERE step IS NOT NULL AND NOT elementId(edge) IN $hidden
+    AND any(label IN labels(next) WHERE label IN $labels)
   WITH DISTINCT step, next LIMIT $breadth + 1
   WITH step, collect(next) AS ends
   RETURN collect({step: step, ends: ends}) AS moves, sum(size(ends)) AS degree
@@ -51,6 +53,7 @@ CALL (node) {
   UNWIND [CASE WHEN startNode(edge) = node THEN $forward[type(edge)] END,
           CASE WHEN endNode(edge) = node THEN $backward[type(edge)] END] AS step
   WITH step, edge, next WHERE step IS NOT NULL AND NOT elementId(edge) IN $hidden
+    AND any(label IN labels(next) WHERE label IN $labels)
   WITH DISTINCT step, next LIMIT $breadth + 1
   WITH step, collect(next) AS ends
   RETURN collect({step: step, ends: ends}) AS moves, sum(size(ends)) AS degree

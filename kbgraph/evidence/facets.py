@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
@@ -14,6 +14,23 @@ from kbgraph.snapshot import Snapshot
 RELATIONS_A_HEAD = 30
 TAILS_A_RELATION = 10
 MOST_ROUNDS = 3
+
+
+class UsualTails(NamedTuple):
+    """The most common tails of each relation."""
+
+    bounds: Array  # [relations + 1]
+    pairs: Array  # [relation, tail]
+    log_shares: Array  # of the relation's facts
+
+    @classmethod
+    def of(cls, graph: Snapshot) -> Self:
+        uses = graph.profiles[:, len(graph.relations) :].tocoo()
+        common = best_of_each(uses.col, uses.data, TAILS_A_RELATION)
+        relations, tails = uses.col[common], uses.row[common]
+        shares = uses.data[common] / uses.sum(axis=0)[relations]
+        bounds = relations.searchsorted(np.arange(len(graph.relations) + 1))
+        return cls(bounds, np.column_stack([relations, tails]), np.log(shares))
 
 
 @dataclass(frozen=True)
@@ -31,25 +48,19 @@ class Facets:
         others = (graph.profiles[1::2], graph.profiles[::2])
         return cls([Autoencoder.start(p, seed, device).fit(p, seed, MOST_ROUNDS) for p in others])
 
-    def propose(self, graph: Snapshot, heads: Array, count: int, asked: Array) -> Array:
-        """The most common tails of each head's likeliest relations."""
-        uses = graph.profiles[:, len(graph.relations) :].tocoo()
-        common = best_of_each(uses.col, uses.data, TAILS_A_RELATION)
-        shares = np.log(uses.data[common] / uses.sum(axis=0)[uses.col[common]])
-        bounds = uses.col[common].searchsorted(np.arange(len(graph.relations) + 1))
+    def propose(
+        self, graph: Snapshot, usual: UsualTails, heads: Array, count: int, asked: Array
+    ) -> Array:
+        """The usual tails of each head's likeliest relations."""
         parts = []
         for half, autoencoder in enumerate(self.halves):
             own = heads[heads % 2 == half]
             relations, chances = autoencoder.likeliest(graph.profiles[own], RELATIONS_A_HEAD, asked)
-            sizes = np.diff(bounds)[relations.ravel()]
-            at = spans(bounds[relations.ravel()], sizes)
-            head = own.repeat(relations.shape[1]).repeat(sizes)
-            best = best_of_each(head, chances.ravel().repeat(sizes) + shares[at], count)
-            parts.append(
-                np.column_stack(
-                    [head[best], uses.col[common[at[best]]], uses.row[common[at[best]]]]
-                )
-            )
+            sizes = np.diff(usual.bounds)[relations.ravel()]
+            at = spans(usual.bounds[relations.ravel()], sizes)
+            rows = np.column_stack([own.repeat(relations.shape[1]).repeat(sizes), usual.pairs[at]])
+            merit = chances.ravel().repeat(sizes) + usual.log_shares[at]
+            parts.append(rows[best_of_each(rows[:, 0], merit, count)])
         return np.concatenate(parts)
 
     def features(self, graph: Snapshot, rows: Array) -> Array:

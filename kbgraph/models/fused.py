@@ -14,7 +14,7 @@ from kbgraph.evaluation import splits
 from kbgraph.evaluation.report import Report
 from kbgraph.evidence import patterns
 from kbgraph.evidence.counts import Counts
-from kbgraph.evidence.facets import Facets
+from kbgraph.evidence.facets import Facets, UsualTails
 from kbgraph.evidence.patterns import Patterns, learn_rules
 from kbgraph.evidence.rules import Rules
 from kbgraph.models.base import Model, Proposer, Question, Scored
@@ -121,7 +121,7 @@ def _hidings(graph: Snapshot, seed: int) -> list[tuple[Array, Array, Array]]:
 def _gatherer(
     graph: Snapshot, facets: Facets, rules: Rules
 ) -> Callable[[Array, Array | None, Array], Evidence]:
-    counts, found = Counts(graph), Patterns.of(graph)
+    counts, found, usual = Counts(graph), Patterns.of(graph), UsualTails.of(graph)
     everything = np.ones(len(graph.relations), bool)
 
     def gather(heads: Array, asked: Array | None, also: Array) -> Evidence:
@@ -131,7 +131,9 @@ def _gatherer(
         parts = [tally.propose(heads, CANDIDATES[kind]) for kind, tally in tallies.items()]
         if FACETS in CANDIDATES:
             among = [everything] if asked is None or asked.all() else [everything, asked]
-            parts += [facets.propose(graph, heads, CANDIDATES[FACETS], each) for each in among]
+            parts += [
+                facets.propose(graph, usual, heads, CANDIDATES[FACETS], each) for each in among
+            ]
         rows = distinct(np.concatenate(parts))
         rows = distinct(np.concatenate([rows[graph.is_new(rows)], also]))
         features = patterns.measured(tallies, heads, rows) | {"counts": counts.features(rows)}

@@ -12,8 +12,6 @@ from kbgraph.models import saving
 
 Stage = TypeVar("Stage")
 
-CHECKPOINT_SECONDS = 20.0  # of work that a crash may cost, beyond the stage under way
-
 
 @dataclass
 class Workshop:
@@ -21,6 +19,7 @@ class Workshop:
 
     device: torch.device
     checkpoints: Path | None = None
+    patience: float = 20.0  # seconds of work that a crash may cost, beyond the stage under way
     _unsaved: dict[str, object] = field(default_factory=dict)
     _saved_at: float = field(default_factory=time.monotonic)
 
@@ -40,7 +39,7 @@ class Workshop:
         if not self.checkpoints:
             return
         self._unsaved[name] = stage
-        if time.monotonic() - self._saved_at >= CHECKPOINT_SECONDS:
+        if time.monotonic() - self._saved_at >= self.patience:
             for each, value in self._unsaved.items():
                 saving.save(self.checkpoints / f"{each}.safetensors", value, {})
             self._unsaved.clear()

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+PEOPLE = 600
+
 
 @dataclass(frozen=True)
 class Demo:
@@ -24,9 +26,9 @@ class Demo:
 
 
 def demo(graph: "KnowledgeGraph") -> Demo:
-    made = world.generate()
+    made = world.generate(PEOPLE)
     random = np.random.default_rng(0)
-    heads = splits.shuffled_heads(made.facts, random)[:400]
+    heads = splits.shuffled_heads(made.facts, random)[: PEOPLE // 5]
     mask = splits.findable(made.facts, splits.both_kinds(made.facts, heads, random))
     hidden = made.facts.where(mask).frame()
     log.info(

@@ -11,10 +11,8 @@ import pandas as pd
 
 from kbgraph.arrays import Array
 from kbgraph.errors import BadInput
-from kbgraph.evidence.reasons import Reasons
 from kbgraph.formats import table_writer
-from kbgraph.models.base import Scored
-from kbgraph.snapshot import Snapshot
+from kbgraph.snapshot import Snapshot, no_rows
 from kbgraph.steps.opening import Opened, open_model
 from kbgraph.store.bookkeeping import recorded_run
 from kbgraph.store.proposals import replace_proposals
@@ -52,9 +50,9 @@ def discover(workspace: Workspace, request: Request, *, yes: bool) -> pd.DataFra
     asked = np.asarray(graph.relations.isin(relations or opened.current.relations))
     floor = LIKELY * model.calibrated if request.min_score is None else request.min_score
 
-    reasons = Reasons(graph, opened.saved.rules, model.goes_by)
+    reasons = opened.reasons(graph)
     counts = Counter(heads=len(heads), proposals=0, written=0, replaced=0)
-    kept = [_frame(graph, Scored.joined([]), [])]
+    kept = [_frame(graph, no_rows(), np.empty(0), [])]
     with ExitStack() as stack:
         save = (
             stack.enter_context(table_writer(request.output)) if request.output else lambda _: None
@@ -73,7 +71,7 @@ def discover(workspace: Workspace, request: Request, *, yes: bool) -> pd.DataFra
                 where = (workspace.database, workspace.mapping, graph, batch, relations)
                 written = replace_proposals(*where, *found, because, model=name, run=run.id)
                 counts.update(written._asdict())
-            kept.append(_frame(graph, found, because))
+            kept.append(_frame(graph, *found, because))
             save(kept[-1])
             if request.keep is not None:
                 kept = [_best(kept, request.keep)]
@@ -104,7 +102,7 @@ def _best(parts: list[pd.DataFrame], count: int | None) -> pd.DataFrame:
     ]
 
 
-def _frame(graph: Snapshot, found: Scored, because: list[str]) -> pd.DataFrame:
-    frame = graph.named(found.rows).assign(because=pd.Series(because, dtype="str"))
-    frame.insert(3, "score", found.scores)
+def _frame(graph: Snapshot, rows: Array, scores: Array, because: list[str]) -> pd.DataFrame:
+    frame = graph.named(rows).assign(because=pd.Series(because, dtype="str"))
+    frame.insert(3, "score", scores)
     return frame

@@ -1,15 +1,18 @@
 """The evidence for any fact, proposed or not."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from kbgraph.arrays import Array
-from kbgraph.evidence.reasons import Reasons
 from kbgraph.explanation import Explanation, SupportingPath
 from kbgraph.snapshot import Snapshot, no_rows
 from kbgraph.steps.opening import open_model
 from kbgraph.workspace import Workspace
+
+if TYPE_CHECKING:
+    from kbgraph.evidence.reasons import Reasons
 
 PATHS_SHOWN = 5
 
@@ -38,7 +41,7 @@ def explain(
         graph = replace(graph.hiding(known), rejected=no_rows())
 
     score, contributions = saved.model.score(graph, row)
-    reasons = Reasons(graph, saved.rules, saved.model.goes_by)
+    reasons = opened.reasons(graph)
     paths = _paths(graph, reasons, row)
     [(_, *notes)] = reasons.parts(row[None])
     cited = [*graph.entities[ends], *(id_ for path in paths for f in path.facts for id_ in f[::2])]
@@ -57,7 +60,7 @@ def explain(
     )
 
 
-def _paths(graph: Snapshot, reasons: Reasons, row: Array) -> list[SupportingPath]:
+def _paths(graph: Snapshot, reasons: "Reasons", row: Array) -> list[SupportingPath]:
     """The most reliable paths that the rules know, if the database does hold them."""
     found = reasons.rules.paths_beside(reasons.patterns.adjacency, row, PATHS_SHOWN)
     hops = [_facts_along(graph, path, nodes) for path, nodes, _ in found]

@@ -1,13 +1,17 @@
 """Bringing a saved model together with the graph as it is now."""
 
-from typing import NamedTuple
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
 
 from kbgraph.arrays import Array
 from kbgraph.errors import BadInput
-from kbgraph.evidence.hardware import choose_device
 from kbgraph.models.shelf import Saved
 from kbgraph.snapshot import Snapshot
 from kbgraph.workspace import Workspace
+
+if TYPE_CHECKING:
+    from kbgraph.evidence.reasons import Reasons
 
 
 class Opened(NamedTuple):
@@ -29,8 +33,18 @@ class Opened(NamedTuple):
             raise BadInput(f"{name!r} was loaded after {model!r} was trained. Train again.")
         return self.graph.find_relation(name)
 
+    def reasons(self, graph: Snapshot) -> "Reasons":
+        from kbgraph.evidence.reasons import Reasons
+
+        return Reasons(graph, self.saved.rules, self.saved.model.goes_by)
+
 
 def open_model(workspace: Workspace, name: str | None, device: str) -> Opened:
-    current = workspace.snapshot()
+    _ = workspace.existing  # connecting takes many small steps, which an import would hold up
+    with ThreadPoolExecutor(1) as pool:  # PyTorch takes as long to import as a graph to read
+        pool.submit(import_module, "torch")
+        current = workspace.snapshot()
+    from kbgraph.evidence.hardware import choose_device
+
     saved = workspace.shelf.open(workspace.shelf.choose(name), choose_device(device))
     return Opened(saved, current, current.aligned(saved.entities, saved.relations))

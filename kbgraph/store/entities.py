@@ -25,9 +25,8 @@ def find_entities(reader: Reader, mapping: Mapping, texts: Iterable[str]) -> dic
     nodes = _unique(_table(reader, "entities/matching", mapping, texts=list(wanted)))
     named = nodes[nodes["names"].isin(wanted - set(nodes["ids"]))]
     if len(twins := named["names"][named["names"].duplicated()]):
-        ids = sorted(named["ids"][named["names"] == (name := twins.iloc[0])])
-        listed = ", ".join(ids[:20]) + (", …" if len(ids) > 20 else "")
-        raise BadInput(f"{len(ids)} entities are named {name!r}. Give one id of: {listed}")
+        name = twins.iloc[0]
+        raise BadInput.shared_name(name, named["ids"][named["names"] == name])
     for column, rows in [("names", named), ("ids", nodes[nodes["ids"].isin(wanted)])]:
         found.update(zip(rows[column], rows["elements"], strict=True))
     return found

@@ -36,9 +36,7 @@ class LiveDatabase:
         entities = np.flatnonzero(graph.present)
         found = [
             (batch[position], row["property"], value)
-            for batch, rows in self._batched(
-                "snapshot/literals", graph, entities, 20_000, **self.mapping.parameters()
-            )
+            for batch, rows in self._batched("snapshot/literals", graph, entities, 20_000)
             for row in rows
             for position, value in zip(row["entities"], row["values"], strict=True)
         ]
@@ -120,6 +118,8 @@ class LiveDatabase:
         self, query: str, graph: Snapshot, sources: Array, size: int, **parameters: Any
     ) -> Iterator[tuple[Array, list[neo4j.Record]]]:
         """Several batches at a time, since Neo4j Community gives a query one thread."""
+
+        parameters |= self.mapping.parameters()
 
         def run(batch: Array) -> tuple[Array, list[neo4j.Record]]:
             elements = graph.elements[batch].tolist()

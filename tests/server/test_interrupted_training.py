@@ -3,9 +3,10 @@ import sys
 import time
 
 EAGER = """
-from kbgraph.models import workshop
+from functools import partial
+from kbgraph.steps import train
 from kbgraph.cli import main
-workshop.CHECKPOINT_SECONDS = 0
+train.Workshop = partial(train.Workshop, patience=0)
 main(["-g", "tests", "train", "--model", "ffd"])
 """
 

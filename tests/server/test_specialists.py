@@ -36,7 +36,7 @@ def test_a_specialist_finds_pairs_that_no_edge_joins(people, parts, cli, kind, s
 
 
 def test_links_are_worked_out_unless_given(people):
-    links = "child, colleague, parent, sibling, spouse."
+    links = "child, colleague, located_in, parent, sibling, spouse."
     assert links in people.train("pra", relation="spouse").summary[0]
     assert (
         "--link: child, spouse." in people.train("pra", relation="spouse", links="child").summary[0]

@@ -12,7 +12,7 @@ from kbgraph.triples import COLUMNS
 
 
 def random_graph(graph, write, seed):
-    """With self-loops, cycles, parallel edges of one type, and proposals and rejections."""
+    """With self-loops, cycles, parallel edges, proposals, and a node that is no entity."""
     random = np.random.default_rng(seed)
     rows = [
         (f"n{random.integers(14)}", random.choice(list("abc")), f"n{random.integers(14)}")
@@ -29,6 +29,7 @@ def random_graph(graph, write, seed):
         " CREATE (h)-[:DISCOVERED_FACT {relation: 'a'}]->(t)"
         " CREATE (t)-[:REJECTED_FACT {relation: 'b'}]->(h)"
     )
+    write("MATCH (e:Entity) MERGE (other:NoEntity) CREATE (e)-[:a]->(other), (other)-[:b]->(e)")
     return graph.workspace.snapshot()
 
 

@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from kbgraph import BadInput
-from kbgraph.models import kinds, saving, shelf, workshop
+from kbgraph.models import kinds, saving, shelf
 from kbgraph.models.settings import Settings
 from kbgraph.models.workshop import Workshop
 
@@ -28,15 +28,14 @@ def everything(model, graph):
 
 
 @pytest.mark.parametrize("kind", kinds.GENERAL)
-def test_a_model_repeats_from_checkpoints_and_survives_saving(graph, kind, tmp_path, monkeypatch):
+def test_a_model_repeats_from_checkpoints_and_survives_saving(graph, kind, tmp_path):
     settings = Settings(kind, seed=3)
-    monkeypatch.setattr(workshop, "CHECKPOINT_SECONDS", 0)
     model = kinds.model_class(kind, specialist=False).train(
-        graph, settings, Workshop(CPU, tmp_path / "a")
+        graph, settings, Workshop(CPU, tmp_path / "a", patience=0)
     )
     for stage in sorted(tmp_path.glob("a/*"))[1::2]:  # these are made again, from the same seed
         stage.unlink()
-    again = type(model).train(graph, settings, Workshop(CPU, tmp_path / "a"))
+    again = type(model).train(graph, settings, Workshop(CPU, tmp_path / "a", patience=0))
     models = shelf.Shelf(tmp_path)
     models.save(kind, settings, graph, again)
     saved = models.open(models.choose(None), CPU)
