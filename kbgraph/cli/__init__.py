@@ -1,6 +1,5 @@
 """The commands: parse, call the library, print."""
 
-import atexit
 import gc
 import logging
 from typing import Any
@@ -51,9 +50,8 @@ def main(graph: str | None) -> None:
       kbgraph discover
       kbgraph browse
     """
-    # The libraries make a million objects that live to the end, and sweeping them costs a second.
+    # The libraries make a million objects that live to the end, so sweep less often.
     gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
     log = logging.getLogger("kbgraph")
     log.handlers = [Notices()]
     log.setLevel(logging.INFO)
