@@ -3,7 +3,15 @@
 from typing import TYPE_CHECKING, Any
 
 from kbgraph.address import Address
-from kbgraph.errors import BadInput, KbgraphError, NeedsConsent, NotFound, ServerError, TooFewFacts
+from kbgraph.errors import (
+    BadInput,
+    HardwareError,
+    KbgraphError,
+    NeedsConsent,
+    NotFound,
+    ServerError,
+    TooFewFacts,
+)
 
 if TYPE_CHECKING:
     from kbgraph.graph import KnowledgeGraph
@@ -11,6 +19,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Address",
     "BadInput",
+    "HardwareError",
     "KbgraphError",
     "KnowledgeGraph",
     "NeedsConsent",

@@ -12,9 +12,25 @@ def distinct(rows: Array) -> Array:
     """The rows in sorted order, each once."""
     if not len(rows):
         return rows.astype(np.int32)
-    shape = tuple(rows.max(axis=0).astype(np.int64) + 1)
-    keys = np.sort(np.ravel_multi_index(tuple(rows.T), shape))
-    return np.column_stack(np.unravel_index(keys[run_starts(keys)], shape)).astype(np.int32)
+    widths = [int(column.max()).bit_length() for column in rows.T]
+    if sum(widths) > 63:
+        raise OverflowError("the rows do not fit in one integer each")
+    keys = np.zeros(len(rows), np.int64)
+    for column, width in zip(rows.T, widths, strict=True):
+        keys <<= width
+        keys |= column
+    keys.sort()
+    keys = keys[np.append(True, keys[1:] != keys[:-1])]
+    found = np.empty((len(keys), len(widths)), np.int32)
+    for column, width in zip(found.T[::-1], widths[::-1], strict=True):
+        np.bitwise_and(keys, (1 << width) - 1, out=column, casting="unsafe")
+        keys >>= width
+    return found
+
+
+def batches(items: Array, most: int) -> list[Array]:
+    """As few as will do, of even sizes."""
+    return np.array_split(items, -(-len(items) // most)) if len(items) else []
 
 
 def position_of(row: Array, rows: Array) -> int:

@@ -39,5 +39,9 @@ class NeedsConsent(KbgraphError):
     """The job would make a change that the user has not agreed to."""
 
 
+class HardwareError(KbgraphError):
+    """A device has run out of memory, or another worker has stopped."""
+
+
 class ServerError(KbgraphError):
     """Neo4j cannot be fetched, started or reached, or it refused a query."""

@@ -1,11 +1,14 @@
 """Progress bars on standard error, drawn only where someone is watching."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+from kbgraph import team
 
 Item = TypeVar("Item")
 
@@ -15,6 +18,7 @@ console = Console(stderr=True, markup=False, highlight=False, emoji=False)
 @contextmanager
 def bar(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
     """Show a bar while the block runs, and yield the function that advances it."""
+    speaks = team.leads() and threading.current_thread() is threading.main_thread()
     with Progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),
@@ -23,7 +27,7 @@ def bar(description: str, total: float | None = None) -> Iterator[Callable[[floa
         console=console,
         transient=True,
         redirect_stdout=False,
-        disable=not (console.is_terminal or console.is_jupyter),
+        disable=not (speaks and (console.is_terminal or console.is_jupyter)),
     ) as progress:
         task = progress.add_task(description, total=total)
         yield lambda amount: progress.advance(task, amount)

@@ -1,17 +1,19 @@
 """The graph at one moment, as integer arrays: what evidence and models work on."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from kbgraph.arrays import Array, distinct
+from kbgraph.arrays import Array, distinct, run_starts
 from kbgraph.errors import BadInput, NotFound
 from kbgraph.triples import Triples
+
+Made = TypeVar("Made")
 
 
 def no_rows() -> Array:
@@ -53,6 +55,7 @@ class Snapshot(Triples):
     rejected: Array = field(default_factory=no_rows)  # [rejections, 3], sorted
     hidden: Array = field(default_factory=no_rows)  # facts of the database that walks must not see
     live: Live | None = None
+    _lasting: dict[object, Any] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, facts: Triples) -> Self:
@@ -68,9 +71,16 @@ class Snapshot(Triples):
         assert self.live, "this snapshot was not read from a database"
         return self.live
 
-    @cached_property
+    def lasting(self, make: "Callable[[Snapshot], Made]") -> Made:
+        """What depends on no fact, made once for a graph and all that hide parts of it."""
+        if make not in self._lasting:
+            self._lasting[make] = make(self)
+        made: Made = self._lasting[make]
+        return made
+
+    @property
     def literals(self) -> pd.DataFrame:
-        return self.database.literals(self)
+        return self.lasting(_read_literals)
 
     @cached_property
     def steps(self) -> Array:
@@ -82,8 +92,11 @@ class Snapshot(Triples):
     def profiles(self) -> sparse.csr_array:
         """[entities, 2 * relations]: how many times each entity takes each step."""
         entity, step, _ = self.steps.T
+        starts = run_starts(entity, step)
+        times = np.diff(starts, append=len(step)).astype(np.float32)
+        bounds = np.append(0, np.bincount(entity[starts], minlength=len(self.entities)).cumsum())
         shape = (len(self.entities), 2 * len(self.relations))
-        return sparse.csr_array((np.ones(len(step), np.float32), (entity, step)), shape)
+        return sparse.csr_array((times, step[starts], bounds.astype(np.int32)), shape)
 
     @property
     def word_step(self) -> int:
@@ -171,6 +184,7 @@ class Snapshot(Triples):
             rejected=renumbered(self.rejected),
             names=reordered(self.names),
             elements=reordered(self.elements),
+            _lasting={},
         )
 
     def find_entities(self, wanted: Iterable[str]) -> Array:
@@ -199,3 +213,7 @@ class Snapshot(Triples):
         if len(matches) > 1:
             raise BadInput.shared_name(name, self.entities[matches])
         return int(matches[0])
+
+
+def _read_literals(graph: Snapshot) -> pd.DataFrame:
+    return graph.database.literals(graph)

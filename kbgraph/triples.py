@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from kbgraph.arrays import Array, distinct, spans
+from kbgraph.arrays import Array, distinct, run_starts, spans
 
 COLUMNS = ["head", "relation", "tail"]
 
@@ -40,6 +40,17 @@ class Triples:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @cached_property
+    def heads(self) -> Array:
+        """The entities that have a fact, sorted."""
+        return self.rows[:, 0].take(run_starts(self.rows[:, 0]))
+
+    def places_of(self, heads: Array) -> Array:
+        """Where the facts of these heads are among the rows."""
+        width = len(self.relations) * len(self.entities)
+        first, last = self._keys.searchsorted(np.stack([heads, heads + 1]).astype(np.int64) * width)
+        return spans(first, last - first)
 
     def where(self, keep: Array) -> Self:
         """The facts that a mask keeps, over the same vocabularies."""

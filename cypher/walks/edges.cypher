@@ -1,6 +1,7 @@
 // The element ids of the edges, parallel ones too, that state some facts.
-// $heads, $relations, $tails: one item a fact. Heads and tails are element ids.
-UNWIND range(0, size($heads) - 1) AS i
-MATCH (head WHERE elementId(head) = $heads[i])-[edge]->(tail)
-WHERE type(edge) = $relations[i] AND elementId(tail) = $tails[i]
+// $heads: for each head's element id, a map from its tails' element ids to lists of relations.
+// So a head's edges are read once, however many of them are asked for.
+UNWIND keys($heads) AS id
+MATCH (head WHERE elementId(head) = id)-[edge]->(tail)
+WHERE type(edge) IN $heads[id][elementId(tail)]
 RETURN collect(elementId(edge)) AS edges

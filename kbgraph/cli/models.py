@@ -1,13 +1,17 @@
 """Commands that use a model: train, discover and evaluate."""
 
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from kbgraph import team
 from kbgraph.cli.common import PATH, device_option, json_option, open_graph, seed_option, yes_option
 from kbgraph.cli.output import notice, print_json, print_proposals, say
 from kbgraph.models import kinds
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 ROWS_SHOWN = 20
 
@@ -20,9 +24,20 @@ link_option = click.option(
 @click.option("--model", type=click.Choice(kinds.KINDS), default=kinds.DEFAULT, show_default=True)
 @click.option("--relation", help="Train a specialist for this one relation.")
 @link_option
+@click.option(
+    "--effort",
+    type=click.Choice(kinds.EFFORTS),
+    default="normal",
+    show_default=True,
+    help="How much evidence the default model gathers.",
+)
 @click.option("--name", help="Save it under this name, not its kind's.")
 @click.option(
-    "--embedding", type=click.Choice(kinds.EMBEDDINGS), default="analogy", show_default=True
+    "--embedding",
+    type=click.Choice(kinds.EMBEDDINGS),
+    default="analogy",
+    show_default=True,
+    help="FFD's embedding.",
 )
 @click.option("--feedback/--no-feedback", default=True, help="FFD's feedback learning.")
 @click.option("--prior", type=float, help="CSRI's weight on content.  [default: fitted]")
@@ -38,9 +53,11 @@ def train(**options: Any) -> None:
       kbgraph train --model csri --relation spouse
     """
     started = time.monotonic()
-    trained = open_graph().train(**options)
-    seconds = time.monotonic() - started
-    say(f"Trained {trained.name} on {trained.facts:,} facts in {seconds:.0f} s.", *trained.summary)
+    with team.assembled(options["device"]):
+        trained = open_graph().train(**options)
+        took = f"{trained.facts:,} facts in {time.monotonic() - started:.0f} s"
+        if team.leads():
+            say(f"Trained {trained.name} on {took}.", *trained.summary)
 
 
 @click.command()
@@ -64,9 +81,17 @@ def discover(given: tuple[str, ...], listed: str | None, **options: Any) -> None
     """
     from kbgraph.formats import read_ids
 
-    heads = [*given, *read_ids(listed)] if listed else list(given) or None
+    def heads() -> list[str] | None:
+        return [*given, *read_ids(listed)] if listed else list(given) or None
+
     shown = max(ROWS_SHOWN, options["top"] * len(given))
-    proposals = open_graph().discover(heads, keep=shown, **options)
+    with team.assembled(options["device"]):
+        proposals = open_graph().discover(team.from_leader(heads), keep=shown, **options)
+        if team.leads():
+            _print_discovered(proposals, options["write"])
+
+
+def _print_discovered(proposals: "pd.DataFrame", wrote: bool) -> None:
     run = proposals.attrs
     if len(proposals):
         print_proposals(proposals)
@@ -75,7 +100,7 @@ def discover(given: tuple[str, ...], listed: str | None, **options: Any) -> None
     stored = f"{run['written']:,} written, {run['replaced']:,} replaced"
     say(
         f"Model {run['model']}: {run['proposals']:,} proposals for {run['heads']:,}"
-        f" head{'s' * (run['heads'] != 1)}, {stored if options['write'] else 'none written'}."
+        f" head{'s' * (run['heads'] != 1)}, {stored if wrote else 'none written'}."
     )
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from kbgraph.arrays import Array, best_of_each
+from kbgraph.arrays import Array, best_of_each, distinct
 from kbgraph.evaluation.measures import TOP, Outcomes, discovery_measures
 
 THRESHOLDS = (0.2, 0.5, 0.8)
@@ -21,7 +21,7 @@ class Answers(NamedTuple):
     relations: Array
     scores: Array
     hits: Array
-    hidden: Array  # [hidden facts, 2]: question and relation
+    hidden: Array  # [hidden facts, 4]: the question, and the row
 
 
 class Offers(NamedTuple):
@@ -34,6 +34,7 @@ class Offers(NamedTuple):
 @dataclass(frozen=True)
 class Report:
     heads: int
+    facts: int  # distinct ones. On a small graph each is hidden several times
     hidden: int
     recall: float
     ap: float
@@ -46,7 +47,7 @@ class Report:
 
     @classmethod
     def of(cls, answers: Answers, quiet: Offers, names: pd.Index) -> "Report | None":
-        if len(answers.hidden) < FEWEST_FACTS:
+        if (facts := len(distinct(answers.hidden[:, 1:]))) < FEWEST_FACTS:
             return None
         best = best_of_each(answers.questions, answers.scores, TOP)
         best = best[np.argsort(-answers.scores[best], kind="stable")]
@@ -54,12 +55,13 @@ class Report:
         heads = len(np.unique(answers.hidden[:, 0]))
         measures = discovery_measures(outcomes, len(answers.hidden), heads)
 
-        relations, hidden = np.unique(answers.hidden[:, 1], return_counts=True)
+        relations, hidden = np.unique(answers.hidden[:, 2], return_counts=True)
         by_relation = pd.Series(outcomes.hits).groupby(answers.relations[best])
         precisions = outcomes.hits * by_relation.cumsum() / (by_relation.cumcount() + 1)
         sums = np.bincount(answers.relations[best], precisions, len(names))
         return cls(
             heads=heads,
+            facts=facts,
             hidden=len(answers.hidden),
             recall=measures["recall"] or 0.0,
             ap=measures["ap"] or 0.0,
@@ -94,7 +96,7 @@ class Report:
 
     def lines(self) -> list[str]:
         lines = [
-            f"On {self.hidden:,} hidden facts of heads that the ranker did not learn from:",
+            f"On {self.facts:,} hidden facts of heads that the ranker did not learn from:",
             f"  recall {self.recall:.3f}, AP {self.ap:.3f}, at {TOP} proposals a head",
             "  score   precision  recall  proposals a head  with nothing hidden",
         ]

@@ -11,24 +11,23 @@ FACT_SHARE = 0.25  # of a head's facts, when they go missing one by one
 
 def whole_relations(graph: Triples, heads: Array, random: np.random.Generator) -> Array:
     """Half of each head's relations, with all their facts. A head keeps at least one."""
-    starts = run_starts(graph.rows[:, 0], graph.rows[:, 1])
-    hidden = _share_of_each(graph.rows[starts, 0], RELATION_SHARE, random)
-    mask: Array = hidden.repeat(np.diff(starts, append=len(graph))) & np.isin(
-        graph.rows[:, 0], heads
-    )
-    return mask
+    places = graph.places_of(np.sort(heads))
+    head, relation, _ = graph.rows[places].T
+    starts = run_starts(head, relation)
+    hidden = _share_of_each(head[starts], RELATION_SHARE, random)
+    return _mask(graph, places[hidden.repeat(np.diff(starts, append=len(places)))])
 
 
 def single_facts(graph: Triples, heads: Array, random: np.random.Generator) -> Array:
     """A quarter of each head's facts. A head keeps at least one."""
-    return _share_of_each(graph.rows[:, 0], FACT_SHARE, random) & np.isin(graph.rows[:, 0], heads)
+    places = graph.places_of(np.sort(heads))
+    return _mask(graph, places[_share_of_each(graph.rows[places, 0], FACT_SHARE, random)])
 
 
 def one_fact_each(graph: Triples, heads: Array, random: np.random.Generator) -> Array:
     """One fact of each head, even its only one."""
-    mask = np.zeros(len(graph), bool)
-    mask[best_of_each(graph.rows[:, 0], random.random(len(graph)), 1)] = True
-    return mask & np.isin(graph.rows[:, 0], heads)
+    places = graph.places_of(heads)
+    return _mask(graph, places[best_of_each(graph.rows[places, 0], random.random(len(places)), 1)])
 
 
 def both_kinds(graph: Triples, heads: Array, random: np.random.Generator) -> Array:
@@ -67,6 +66,12 @@ def between_the_pairs(graph: Triples, hidden: Array) -> Array:
     head, _, tail = graph.rows.T.astype(np.int64)
     pairs = np.minimum(head, tail) * len(graph.entities) + np.maximum(head, tail)
     return np.isin(pairs, pairs[hidden])
+
+
+def _mask(graph: Triples, places: Array) -> Array:
+    mask = np.zeros(len(graph), bool)
+    mask[places] = True
+    return mask
 
 
 def _share_of_each(groups: Array, share: float, random: np.random.Generator) -> Array:

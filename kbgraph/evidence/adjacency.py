@@ -9,6 +9,8 @@ from kbgraph.arrays import Array, distinct, run_starts
 from kbgraph.evidence.kernels import Lists
 from kbgraph.snapshot import Snapshot
 
+WIDEST_FAN = 100  # that a walk goes on by; a wider one says little of any one end
+
 
 class Adjacency(NamedTuple):
     """A fan is one node's edges of one step. A node's outgoing facts come first.
@@ -22,6 +24,7 @@ class Adjacency(NamedTuple):
     origin: Array  # [fans]: the node
     step: Array  # [fans]
     ends: Lists  # of each fan
+    degrees: Array  # [nodes]: the ends of its fans that are no wider than WIDEST_FAN, or 1
     relations: int
     entities: int
 
@@ -31,16 +34,17 @@ class Adjacency(NamedTuple):
         owner, word = words.nonzero()
         to_words = np.column_stack(
             [owner, np.full(len(word), graph.word_step), word + words.shape[0]]
-        )
-        node, step, end = distinct(
-            np.concatenate([graph.steps, to_words, to_words[:, ::-1] + [0, 1, 0]])
-        ).T
+        ).astype(np.int32)
+        back = to_words[:, ::-1] + np.array([0, 1, 0], np.int32)
+        node, step, end = distinct(np.concatenate([graph.steps, to_words, back])).T
         starts = run_starts(node, step)
-        first_fan = node[starts].searchsorted(np.arange(sum(words.shape) + 1))
+        origin, nodes = node[starts], sum(words.shape)
+        first_fan = np.append(0, np.bincount(origin, minlength=nodes).cumsum())
         ends = Lists(np.append(starts, len(end)), end.copy())
-        return cls(
-            first_fan, node[starts], step[starts], ends, len(graph.relations), words.shape[0]
-        )
+        sizes = np.diff(ends.bounds)
+        degrees = np.bincount(origin, sizes * (sizes <= WIDEST_FAN), nodes).clip(min=1)
+        counts = (len(graph.relations), words.shape[0])
+        return cls(first_fan, origin, step[starts], ends, degrees, *counts)
 
     def features(self) -> sparse.csr_array:
         """[entities, fans]: the fans that each entity is an end of."""

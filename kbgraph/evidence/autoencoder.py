@@ -34,6 +34,10 @@ class Autoencoder:
         weights["decode_bias"] = tensor(share, device).logit()
         return cls(weights)
 
+    @property
+    def device(self) -> torch.device:
+        return self.weights["encode"].device
+
     def fit(self, profile: sparse.csr_array, seed: int, most_rounds: int = 30) -> Self:
         """Learn to restore each entity's relations from a random share of them."""
         random = np.random.default_rng(seed)
@@ -68,9 +72,12 @@ class Autoencoder:
             embedding_bag(relations, table, starts, mode="sum") + self.weights["encode_bias"]
         ).tanh()
 
-    def logits(self, profile: sparse.csr_array) -> Tensor:
+    def decode(self, code: Tensor) -> Tensor:
         """[entities, relations]: equation 6, before the sigmoid."""
-        return apply(self.weights, "decode", self.encode(profile))
+        return apply(self.weights, "decode", code)
+
+    def logits(self, profile: sparse.csr_array) -> Tensor:
+        return self.decode(self.encode(profile))
 
     def likeliest(
         self, profile: sparse.csr_array, count: int, among: Array | None = None

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import linear
 
+from kbgraph import team
 from kbgraph.evidence.hardware import fast_dtype
 from kbgraph.evidence.plateau import Plateau
 from kbgraph.progress import track
@@ -39,10 +40,12 @@ def descend(
     gain: float,
     most_rounds: int,
     description: str,
+    together: bool = False,
 ) -> None:
     """Run Adam over round after round of `losses()`, and leave the best weights in place.
 
     What is judged and kept is a running average of the weights, which jitters less than they do.
+    With `together`, each worker gives the losses of its own share of the examples.
     """
     parameters = {name: weight.requires_grad_() for name, weight in weights.items()}
     averages = {name: weight.detach().clone() for name, weight in weights.items()}
@@ -59,12 +62,15 @@ def descend(
             for loss in losses():
                 optimiser.zero_grad()
                 loss.backward()
+                if together:
+                    team.add_up([p.grad for p in parameters.values() if p.grad is not None])
                 optimiser.step()
                 steps += 1
                 for name, average in averages.items():
                     average.lerp_(parameters[name].detach(), 1 / (1 + AVERAGED_SHARE * steps))
         weights.update(averages)
-        if (held_out := held_out_loss()) < plateau.best:
+        held_out = sum(team.gathered(held_out_loss())) if together else held_out_loss()
+        if held_out < plateau.best:
             best = {name: average.clone() for name, average in averages.items()}
         if plateau.reached(held_out):
             break

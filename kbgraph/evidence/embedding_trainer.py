@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -9,6 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import softplus
 
+from kbgraph import team
 from kbgraph.arrays import Array, run_starts, spans
 from kbgraph.evidence.embeddings import SCALAR_SHARE, Embeddings, compose, logsumexp
 from kbgraph.evidence.hardware import fast_dtype, tensor
@@ -55,11 +57,10 @@ class EmbeddingTrainer:
         size = min(HELD_OUT, len(graph) // 20 + 1)
         held = np.random.default_rng(self.seed).permutation(len(graph)) < size
         rest = graph.where(~held) if size < len(graph) else graph
+        rank = partial(self.embeddings.mean_reciprocal_rank, graph, graph.rows[held])
         while self.epochs < MOST_EPOCHS:
             self.epoch(rest)
-            if self.plateau.reached(
-                1 - self.embeddings.mean_reciprocal_rank(graph, graph.rows[held])
-            ):
+            if self.plateau.reached(1 - team.from_leader(rank)):
                 break
             checkpoint(self)
         self.epoch(graph)
@@ -80,7 +81,7 @@ class EmbeddingTrainer:
                 self._learn(
                     self._tensor(rows), self._tensor(sizes), negatives, corrections[negatives]
                 )
-                advance(len(rows))
+                advance(len(rows) * team.size())
 
     def _learn(self, rows: Tensor, sizes: Tensor, negatives: Tensor, corrections: Tensor) -> None:
         """One update from facts, grouped into queries of the given sizes."""
@@ -114,13 +115,15 @@ class EmbeddingTrainer:
 
 
 def _batches(steps: Array, random: np.random.Generator) -> Iterator[tuple[Array, Array]]:
-    """Shuffled queries: their facts, and how many each has."""
+    """This worker's share of the shuffled queries: their facts, and how many each has."""
     runs = run_starts(steps[:, 0], steps[:, 1])
     pieces = -(-np.diff(runs, append=len(steps)) // TAILS_A_QUERY)
     starts = np.repeat(runs, pieces) + TAILS_A_QUERY * spans(np.zeros_like(pieces), pieces)
     sizes = np.diff(starts, append=len(steps))
     count = min(len(starts), max(FEWEST_BATCHES, len(starts) // QUERIES_A_BATCH))
-    for batch in np.array_split(random.permutation(len(starts)), count):
+    count = -(-count // team.size()) * team.size()  # all workers take every step together
+    order = np.resize(random.permutation(len(starts)), max(len(starts), count))
+    for batch in team.share(np.array_split(order, count)):
         yield steps[spans(starts[batch], sizes[batch])], sizes[batch]
 
 
@@ -130,6 +133,11 @@ def _adagrad(table: Tensor, squares: Tensor, rows: Tensor, gradients: Tensor, us
     times = squares.new_zeros(len(touched)).index_add_(0, position, uses.float())
     gradient = weights.abs().mul_(weights).mul_(3 * PENALTY * times[:, None])
     gradient.index_add_(0, position, gradients)
+    if team.size() > 1:
+        rows, gradients = team.joined(touched, gradient.bfloat16())
+        touched, position = rows.unique(return_inverse=True)
+        weights = table.index_select(0, touched)
+        gradient = torch.zeros_like(weights).index_add_(0, position, gradients.float())
     squares[touched] += torch.linalg.vector_norm(gradient, dim=1).square() / table.shape[1]
     weights.addcdiv_(gradient, squares[touched, None].sqrt() + 1e-8, value=-LEARNING_RATE)
     table.index_copy_(0, touched, weights)

@@ -12,11 +12,10 @@ import torch
 from torch import Tensor
 
 from kbgraph.arrays import Array
-from kbgraph.evidence.hardware import fast_dtype, tensor
+from kbgraph.evidence.hardware import fast_dtype, scores_at_once, tensor
 from kbgraph.triples import Triples
 
 SCALAR_SHARE = {"analogy": 0.5, "complex": 0.0, "distmult": 1.0}
-SCORES_AT_ONCE = 1 << 22  # few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,7 @@ class Embeddings:
 
     @property
     def _queries_at_once(self) -> int:
-        return max(64, SCORES_AT_ONCE // len(self.entities))
+        return max(64, scores_at_once(self.device) // len(self.entities))
 
 
 def logsumexp(scores: Tensor) -> Tensor:

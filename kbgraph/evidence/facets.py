@@ -1,19 +1,26 @@
 """FFD's head-relation and tail-relation facets, as candidates and features for the ranker."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cache
+from threading import Lock
 from typing import NamedTuple, Self
 
 import numpy as np
 import torch
+from scipy import sparse
 
-from kbgraph.arrays import Array, best_of_each, spans
+from kbgraph.arrays import Array, batches, best_of_each, run_starts, spans
 from kbgraph.evidence.autoencoder import Autoencoder
+from kbgraph.evidence.descent import Weights
+from kbgraph.evidence.hardware import scores_at_once
+from kbgraph.evidence.kernels import compiled
+from kbgraph.parallel import dealt
 from kbgraph.snapshot import Snapshot
 
 RELATIONS_A_HEAD = 30
 TAILS_A_RELATION = 10
 MOST_ROUNDS = 3
+FEW_HEADS = 20  # whose candidates are quicker to encode than every entity
 
 
 class UsualTails(NamedTuple):
@@ -45,15 +52,38 @@ class Facets:
 
     @classmethod
     def train(cls, graph: Snapshot, seed: int, device: torch.device) -> Self:
-        others = (graph.profiles[1::2], graph.profiles[::2])
-        return cls([Autoencoder.start(p, seed, device).fit(p, seed, MOST_ROUNDS) for p in others])
 
-    def propose(
-        self, graph: Snapshot, usual: UsualTails, heads: Array, count: int, asked: Array
-    ) -> Array:
+        def learn(profiles: sparse.csr_array) -> Weights:
+            learned = Autoencoder.start(profiles, seed, device).fit(profiles, seed, MOST_ROUNDS)
+            return {name: weight.cpu() for name, weight in learned.weights.items()}
+
+        halves = dealt(learn, [graph.profiles[1::2], graph.profiles[::2]], "Auto-encoders")
+        return cls([Autoencoder({n: w.to(device) for n, w in half.items()}) for half in halves])
+
+
+class _Codes(NamedTuple):
+    place: Array  # [entities]: the row of each that has one
+    hidden: Array  # [rows, hidden units]
+    lacks: Array  # [rows, 2]: how many outgoing and incoming relations it seems to lack
+
+
+class FacetsOn:
+    """What the facets say of one graph."""
+
+    def __init__(self, graph: Snapshot, facets: Facets) -> None:
+        self._graph, self._halves, self._usual = graph, facets.halves, UsualTails.of(graph)
+        self._decoders, self._biases = (
+            np.stack([half.weights[name].cpu().numpy() for half in facets.halves])
+            for name in ("decode", "decode_bias")
+        )
+        self._everyone = cache(lambda: self._codes(np.arange(len(graph.entities))))
+        self._first = Lock()
+
+    def propose(self, heads: Array, count: int, asked: Array | None) -> Array:
         """The usual tails of each head's likeliest relations."""
-        parts = []
-        for half, autoencoder in enumerate(self.halves):
+        graph, usual, parts = self._graph, self._usual, []
+        asked = np.ones(len(graph.relations), bool) if asked is None else asked
+        for half, autoencoder in enumerate(self._halves):
             own = heads[heads % 2 == half]
             relations, chances = autoencoder.likeliest(graph.profiles[own], RELATIONS_A_HEAD, asked)
             sizes = np.diff(usual.bounds)[relations.ravel()]
@@ -63,26 +93,42 @@ class Facets:
             parts.append(rows[best_of_each(rows[:, 0], merit, count)])
         return np.concatenate(parts)
 
-    def features(self, graph: Snapshot, rows: Array) -> Array:
+    def features(self, rows: Array) -> Array:
         """For the head and the tail: whether it should have the relation, and how much it lacks."""
-        count = len(graph.relations)
-        ends, steps = rows[:, [0, 2]].ravel(), (rows[:, [1]] + [0, count]).ravel()
-        features = np.empty((len(ends), 3), np.float32)
-        needed = np.flatnonzero(np.bincount(ends))
-        place = np.empty(len(graph.entities), np.int32)
-        for half, autoencoder in enumerate(self.halves):
-            own = needed[needed % 2 == half]
-            for start, stop in pairwise([*range(0, len(own), (1 << 23) // count), len(own)]):
-                profile = graph.profiles[own[start:stop]]
-                logits = autoencoder.logits(profile)
-                lacking = logits.sigmoid()
-                lacking[profile.nonzero()] = 0
-                lacks = lacking.unflatten(1, (2, count)).sum(2).log1p().cpu().numpy()
-                place[:] = -1
-                place[own[start:stop]] = np.arange(stop - start)
-                at = np.flatnonzero(place[ends] >= 0)
-                entity = place[ends[at]]
-                features[at] = np.column_stack(
-                    [logits.cpu().numpy()[entity, steps[at]], lacks[entity]]
-                )
+        ends = rows[:, [0, 2]].ravel()
+        steps = (rows[:, [1]] + [0, len(self._graph.relations)]).ravel()
+        if len(run_starts(rows[:, 0])) <= FEW_HEADS:
+            codes = self._codes(np.unique(ends))
+        else:
+            with self._first:
+                codes = self._everyone()
+        place, half = codes.place[ends], ends % 2
+        logits = _products(codes.hidden, place, self._decoders, half, steps)
+        features = np.column_stack([logits + self._biases[half, steps], codes.lacks[place]])
         return features.reshape(-1, 6)
+
+    def _codes(self, entities: Array) -> _Codes:
+        graph, count = self._graph, len(self._graph.relations)
+        place = np.empty(len(graph.entities), np.int32)
+        place[entities] = np.arange(len(entities))
+        hidden = np.empty((len(entities), self._decoders.shape[2]), np.float32)
+        lacks = np.empty((len(entities), 2), np.float32)
+        for half, autoencoder in enumerate(self._halves):
+            size = scores_at_once(autoencoder.device) // (2 * count + hidden.shape[1]) + 1
+            for batch in batches(entities[entities % 2 == half], size):
+                profile = graph.profiles[batch]
+                code = autoencoder.encode(profile)
+                lacking = autoencoder.decode(code).sigmoid_()
+                lacking[profile.nonzero()] = 0
+                hidden[place[batch]] = code.cpu().numpy()
+                lacks[place[batch]] = lacking.unflatten(1, (2, count)).sum(2).log1p().cpu().numpy()
+        return _Codes(place, hidden, lacks)
+
+
+@compiled
+def _products(codes: Array, rows: Array, decoders: Array, halves: Array, steps: Array) -> Array:
+    """Single cells of the decoders' output, of which a candidate needs two."""
+    products = np.empty(len(rows), np.float32)
+    for i in range(len(rows)):
+        products[i] = np.dot(codes[rows[i]], decoders[halves[i], steps[i]])
+    return products

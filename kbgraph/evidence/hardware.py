@@ -17,12 +17,21 @@ def choose_device(name: str) -> torch.device:
         "cpu": lambda: True,
     }
     if name == "auto":
-        return torch.device(next(kind for kind, exists in available.items() if exists()))
+        name = next(kind for kind, exists in available.items() if exists())
     if name not in available:
         raise BadInput(f"There is no device {name!r}. Choose auto, cpu, cuda or mps.")
     if not available[name]():
         raise BadInput(f"PyTorch finds no {name} device on this machine. Use --device cpu.")
-    return torch.device(name)
+    # With its number, since each thread has a current GPU of its own.
+    return torch.device(name, torch.cuda.current_device()) if name == "cuda" else torch.device(name)
+
+
+def scores_at_once(device: torch.device) -> int:
+    """On a processor, few enough to stay in its cache. On a GPU, a share of its memory."""
+    if device.type != "cuda":
+        return 1 << 22
+    memory: int = torch.cuda.get_device_properties(device).total_memory
+    return memory // (32 * (os.cpu_count() or 1))  # several floats a score, for every thread
 
 
 def fast_dtype(device: torch.device) -> torch.dtype:

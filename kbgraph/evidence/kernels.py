@@ -1,17 +1,14 @@
 """What the compiled loops share. They release the interpreter's lock, so threads run them."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, Self, TypeVar, cast
 
 import numpy as np
-import torch
 from numba import njit
 from scipy import sparse
 
 from kbgraph.arrays import Array
 
-Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
@@ -21,14 +18,6 @@ def compiled(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     return cast(Function, njit(function, inline="always", error_model="numpy"))
-
-
-def in_parallel(work: Callable[[slice], Result], count: int) -> list[Result]:
-    """Do the work on slices of `range(count)`, on as many threads as PyTorch uses."""
-    threads = torch.get_num_threads()
-    size = count // (4 * threads) + 1
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, (slice(at, at + size) for at in range(0, max(count, 1), size))))
 
 
 class Lists(NamedTuple):
@@ -64,6 +53,16 @@ def best_positions(scores: Array, count: int) -> Array:
         heap[0], heap[end] = heap[end], heap[0]
         _sink(heap, scores, 0, end)
     return heap
+
+
+@compiled
+def best_of_runs(bounds: Array, scores: Array, count: int) -> Array:
+    """A mask of the `count` highest scores between each bound and the next."""
+    best = np.zeros(len(scores), np.bool_)
+    for run in range(len(bounds) - 1):
+        for position in best_positions(scores[bounds[run] : bounds[run + 1]], count):
+            best[bounds[run] + position] = True
+    return best
 
 
 @compiled

@@ -58,17 +58,22 @@ class Names:
         cosine = shared[0] ** 2 / (sizes.prod(axis=1) + 1e-3)
         return np.column_stack([*shared, cosine, sizes, np.diff(words.indptr)[pairs]])
 
-    def through_relatives(self, graph: Snapshot, steps: Array, pairs: Array) -> Array:
-        """For each step, the words that one end shares with those whom the other reaches by it."""
-        columns = []
+    def of_relatives(self, graph: Snapshot, steps: Array) -> list[sparse.csr_array]:
+        """For each step, the words of those whom an entity reaches by it."""
+        rarity, found = _rarity(self.words.sign()), []
         for step in steps:
             origin, _, end = graph.steps[graph.steps[:, 1] == step].T
-            reach = sparse.csr_array(
-                (np.ones(len(end), np.float32), (origin, end)), (self.words.shape[0],) * 2
-            )
-            theirs = (reach @ self.words).sign() @ _rarity(self.words.sign())
-            columns += [_overlap(theirs, self.words, pairs), _overlap(self.words, theirs, pairs)]
-        return np.column_stack([np.empty((len(pairs), 0)), *columns])
+            cells = (np.ones(len(end), np.float32), (origin, end))
+            reach = sparse.csr_array(cells, (self.words.shape[0],) * 2)
+            found.append((reach @ self.words).sign() @ rarity)
+        return found
+
+    def through_relatives(self, relatives: list[sparse.csr_array], pairs: Array) -> Array:
+        """The words that each end shares with the other's relatives of each kind."""
+        sides = [
+            each for theirs in relatives for each in [(theirs, self.words), (self.words, theirs)]
+        ]
+        return np.column_stack([np.empty((len(pairs), 0)), *(_overlap(*s, pairs) for s in sides)])
 
 
 def gaps(numbers: Array, pairs: Array) -> Array:

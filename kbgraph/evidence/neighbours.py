@@ -18,9 +18,7 @@ MERIT, SHARE_IF_HELD, NEAR, NEAR_IF_HELD, NEAREST, HELD, NEAR_HELD, CLOSEST = ra
 
 def votes(graph: Snapshot, adjacency: Adjacency, neighbours: Array, cosines: Array) -> Tally:
     """From the heads' `Similarity.nearest`. The witness is the nearest with the fact."""
-    return Tally(
-        graph, COLUMNS, lambda sheet, at: _vote(adjacency, sheet, neighbours[at], cosines[at])
-    )
+    return Tally(graph, COLUMNS, lambda sheet: _vote(adjacency, sheet, neighbours, cosines))
 
 
 @compiled

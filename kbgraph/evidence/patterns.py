@@ -22,6 +22,7 @@ from kbgraph.snapshot import Snapshot
 Features = dict[str, Array]
 
 RULES, NEIGHBOURS, PEERS = "path rules", "similar entities", "shared attributes"
+RULE_HEADS = 20_000
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,14 @@ class Patterns:
     def of(cls, graph: Snapshot) -> "Patterns":
         """Built once for a snapshot, however many ask."""
         if graph not in _built:
-            holds, words = name_words(graph)
+            holds, words = graph.lasting(name_words)
             adjacency = Adjacency.of(graph, holds)
             _built[graph] = cls(adjacency, Similarity.of(adjacency.features()), words)
         return _built[graph]
+
+    def serve(self, graph: Snapshot) -> None:
+        """Be the patterns of a snapshot like the one that these were built for."""
+        _built[graph] = self
 
     def tallies(self, graph: Snapshot, rules: Rules, heads: Array) -> dict[str, Tally]:
         nearest = self.similarity.nearest(heads, neighbours.NEIGHBOURS)
@@ -51,8 +56,14 @@ class Patterns:
 _built: WeakKeyDictionary[Snapshot, Patterns] = WeakKeyDictionary()
 
 
-def learn_rules(graph: Snapshot, seed: int, relation: int | None = None) -> Rules:
-    return Rules.learn(graph, Patterns.of(graph).adjacency, seed, relation)
+def learn_rules(
+    graph: Snapshot, seed: int, most_heads: int = RULE_HEADS, relation: int | None = None
+) -> Rules:
+    heads = graph.heads
+    if relation is not None:
+        heads = np.unique(graph.rows[graph.rows[:, 1] == relation, 0])
+    heads = np.random.default_rng(seed).permutation(heads)[:most_heads]
+    return Rules.learn(graph, Patterns.of(graph).adjacency, heads, relation)
 
 
 def measured(tallies: dict[str, Tally], heads: Array, rows: Array) -> Features:

@@ -19,7 +19,7 @@ MERIT, BEST, SECOND, SUM, BEST_IF_HELD, SUM_IF_HELD, SAME_RELATION, PEERS = rang
 
 def shares(graph: Snapshot, adjacency: Adjacency, features: Lists) -> Tally:
     """The witnesses are the telling feature's fan, its peers with the fact, and those looked at."""
-    return Tally(graph, COLUMNS, lambda sheet, _: _count(adjacency, features, sheet))
+    return Tally(graph, COLUMNS, lambda sheet: _count(adjacency, features, sheet))
 
 
 @compiled

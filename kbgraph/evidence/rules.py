@@ -1,18 +1,21 @@
 """Path rules: how often a path of some type, of up to three hops, runs beside a relation."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
-from kbgraph.arrays import Array, best_of_each
+from kbgraph.arrays import Array, batches, best_of_each
 from kbgraph.evidence.adjacency import Adjacency
-from kbgraph.evidence.kernels import compiled, in_parallel, slot_of, some
+from kbgraph.evidence.kernels import compiled, slot_of, some
 from kbgraph.evidence.sheet import Sheet, Tally, begin, finish, line_of
-from kbgraph.evidence.sprays import MOST_SPRAYS, Sprays, is_simple, narrow_degrees, room, walk
+from kbgraph.evidence.sprays import MOST_SPRAYS, Sprays, is_simple, room, walk
+from kbgraph.parallel import dealt
 from kbgraph.snapshot import Snapshot
 
-MOST_HEADS = 20_000  # that rules are learned from
+FEWEST_HEADS_A_JOB, HEADS_A_JOB = 500, 2500
 RULES_A_PATH = 12
 DOUBT = 2.0  # made-up misses that each rule starts with
 
@@ -32,45 +35,41 @@ class Rules:
     # relation at all (as in AMIE, Galárraga et al. 2013), and the weight of those that do.
     strengths: Array
 
+    def __post_init__(self) -> None:
+        """Compiled code checks no index, and these arrays may have come from a file."""
+        count = len(self.relations)
+        shapes = (self.bounds.shape, self.strengths.shape) == ((len(self.paths) + 1,), (count, 3))
+        if not shapes or (np.diff(self.bounds, prepend=0, append=count) < 0).any():
+            raise ValueError("the rules' arrays do not fit together")
+
     @classmethod
-    def learn(
-        cls, graph: Snapshot, adjacency: Adjacency, seed: int, only: int | None = None
-    ) -> Self:
-        """For every relation, or `only` one."""
-        facts = graph.rows if only is None else graph.rows[graph.rows[:, 1] == only]
-        heads = np.random.default_rng(seed).permutation(np.unique(facts[:, 0]))[:MOST_HEADS]
-        degrees = narrow_degrees(adjacency)
-        size = 1 << min(23, (64 * len(graph)).bit_length())
-        path_table, rule_table, support = (
-            np.full(size, -1),
-            np.full(size, -1),
-            np.zeros(size, np.float32),
-        )
-        _count_hits(adjacency, degrees, heads, room(), path_table, rule_table, support)
-        slot, relations = np.divmod(rule_table[rule_table >= 0], adjacency.relations)
-        paths, support = path_table[slot], support[rule_table >= 0]
-        restates = paths == (relations + 1) * graph.path_base**2
-        support[restates | (relations != (relations if only is None else only))] = 0
-        keep = best_of_each(paths, support, RULES_A_PATH)
-        keep = keep[support[keep] > 0]
-        paths, starts = np.unique(paths[keep], return_index=True)
-        bounds, relations, support = np.append(starts, len(keep)), relations[keep], support[keep]
+    def learn(cls, graph: Snapshot, adjacency: Adjacency, heads: Array, only: int | None) -> Self:
+        """From the walks of these heads, for every relation or `only` one."""
+        size = 1 << min(22, (64 * len(graph)).bit_length())
+
+        def hits(heads: Array) -> tuple[Array, Array, Array]:
+            paths, rules, support = np.full(size, -1), np.full(size, -1), np.zeros(size, np.float32)
+            _count_hits(adjacency, heads, room(), paths, rules, support)
+            used = np.flatnonzero(rules >= 0)
+            slot, relations = np.divmod(rules[used], adjacency.relations)
+            wanted = paths[slot] != (relations + 1) * graph.path_base**2  # the fact itself
+            wanted &= only is None or relations == only
+            return paths[slot[wanted]], relations[wanted], support[used[wanted]]
+
+        jobs = batches(heads, min(HEADS_A_JOB, max(len(heads) // 2 + 1, FEWEST_HEADS_A_JOB)))
+        counted = zip(*dealt(hits, jobs, "Finding paths"), strict=True)
+        paths, bounds, relations, support = _strongest(*map(np.concatenate, counted))
 
         index = (*_hashed(paths), bounds, relations)
-        parts = in_parallel(
-            lambda at: _count_walks(adjacency, degrees, heads[at], room(), *index), len(heads)
-        )
+        parts = dealt(lambda job: _count_walks(adjacency, job, room(), *index), jobs, "Path rules")
         walks, held = (np.sum(counts, axis=0) for counts in zip(*parts, strict=True))
         shares = [support / (total + DOUBT) for total in (walks.repeat(np.diff(bounds)), held)]
         return cls(paths, bounds, relations, np.column_stack([*shares, support]).astype(np.float32))
 
     def tally(self, graph: Snapshot, adjacency: Adjacency) -> Tally:
         """Its witnesses are the best rule and the nodes that its path goes through."""
-        degrees = narrow_degrees(adjacency)
-        index = (*_hashed(self.paths), self.bounds, self.relations, self.strengths)
-        return Tally(
-            graph, COLUMNS, lambda sheet, _: _apply(adjacency, degrees, sheet, room(), *index)
-        )
+        index = (*self._table, self.bounds, self.relations, self.strengths)
+        return Tally(graph, COLUMNS, lambda sheet: _apply(adjacency, sheet, room(), *index))
 
     def paths_beside(
         self, adjacency: Adjacency, row: Array, most: int
@@ -78,7 +77,7 @@ class Rules:
         """The best paths along a fact, one of a type: the type, its nodes, its share right."""
         head, relation, tail = row.tolist()
         sprays = room()
-        count = walk(adjacency, narrow_degrees(adjacency), head, sprays)
+        count = walk(adjacency, head, sprays)
         rules = np.flatnonzero(self.relations == relation)
         shares = dict(
             zip(self.paths_of(rules).tolist(), self.strengths[rules, 0].tolist(), strict=True)
@@ -100,6 +99,22 @@ class Rules:
         paths: Array = self.paths[self.bounds.searchsorted(rules, "right") - 1]
         return paths
 
+    @cached_property
+    def _table(self) -> tuple[Array, Array]:
+        return _hashed(self.paths)
+
+
+def _strongest(paths: Array, relations: Array, support: Array) -> tuple[Array, Array, Array, Array]:
+    """Add up the counts of each rule, and keep a path's best: paths, bounds, relations, support."""
+    path, paths = pd.factorize(paths, sort=True)
+    width = relations.max(initial=0) + 1
+    rule, rules = pd.factorize(path * width + relations)
+    path, relations = np.divmod(rules, width)
+    support = np.bincount(rule, support)
+    keep = best_of_each(path, support, RULES_A_PATH)
+    bounds = np.append(0, np.bincount(path[keep]).cumsum())
+    return paths, bounds, relations[keep], support[keep]
+
 
 @compiled
 def _hashed(paths: Array) -> tuple[Array, Array]:
@@ -117,7 +132,6 @@ def _hashed(paths: Array) -> tuple[Array, Array]:
 @compiled
 def _count_hits(
     graph: Adjacency,
-    degrees: Array,
     heads: Array,
     sprays: Sprays,
     paths: Array,
@@ -127,7 +141,7 @@ def _count_hits(
     """Weigh, for each path type and relation, the walks that end at a fact of the head."""
     size, used = len(paths), 0
     bounds, ends = graph.ends
-    latest = np.full(len(degrees), -1)  # the head's facts, as a linked list for each tail
+    latest = np.full(len(graph.degrees), -1)  # the head's facts, as a linked list for each tail
     earlier, relation_of = np.empty(len(ends), np.int64), np.empty(len(ends), np.int32)
     for head in heads:
         for fan in range(graph.first_fan[head], graph.first_fan[head + 1]):
@@ -135,7 +149,7 @@ def _count_hits(
                 for fact in range(bounds[fan], bounds[fan + 1]):
                     earlier[fact], relation_of[fact] = latest[ends[fact]], graph.step[fan]
                     latest[ends[fact]] = fact
-        for spray in range(walk(graph, degrees, head, sprays)):
+        for spray in range(walk(graph, head, sprays)):
             path = -1
             for tail in some(graph.ends, sprays.fan[spray], MOST_SPRAYS):
                 fact = latest[tail]
@@ -158,7 +172,6 @@ def _count_hits(
 @compiled
 def _count_walks(
     graph: Adjacency,
-    degrees: Array,
     heads: Array,
     sprays: Sprays,
     table: Array,
@@ -172,7 +185,7 @@ def _count_walks(
     for head in heads:
         for fan in range(graph.first_fan[head], graph.first_fan[head + 1]):
             holder[graph.step[fan]] = head
-        for spray in range(walk(graph, degrees, head, sprays)):
+        for spray in range(walk(graph, head, sprays)):
             path = positions[slot_of(table, len(table), sprays.path[spray])]
             if path < 0:
                 continue
@@ -189,7 +202,6 @@ def _count_walks(
 @compiled
 def _apply(
     graph: Adjacency,
-    degrees: Array,
     sheet: Sheet,
     sprays: Sprays,
     table: Array,
@@ -201,7 +213,7 @@ def _apply(
     values, witnesses = sheet.values, sheet.witnesses
     for i, head in enumerate(sheet.heads):
         begin(sheet, i)
-        for spray in range(walk(graph, degrees, head, sprays)):
+        for spray in range(walk(graph, head, sprays)):
             path = positions[slot_of(table, len(table), sprays.path[spray])]
             if path < 0:
                 continue

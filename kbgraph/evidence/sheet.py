@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kbgraph.arrays import Array
-from kbgraph.evidence.kernels import best_positions, compiled, in_parallel, inlined, slot_of
+from kbgraph.evidence.kernels import best_positions, compiled, inlined, slot_of
 from kbgraph.snapshot import Snapshot
 
 LINES = 1 << 15
@@ -45,7 +45,7 @@ class Tallies(NamedTuple):
 class Tally:
     graph: Snapshot
     width: int
-    loop: Callable[[Sheet, slice], None]  # given which of the heads the sheet is for
+    loop: Callable[[Sheet], None]
     relation: int = -1
 
     def only(self, relation: int) -> "Tally":
@@ -53,7 +53,7 @@ class Tally:
 
     def propose(self, heads: Array, count: int) -> Array:
         proposed = np.full((len(heads), count), -1)
-        self._run(heads, self.graph.rows, proposed, self._blank(0))
+        self._run(heads, self.graph.rows[self.graph.places_of(heads)], proposed, self._blank(0))
         found = proposed >= 0
         return np.column_stack(
             [heads[found.nonzero()[0]], proposed[found] >> 32, proposed[found] & 0xFFFFFFFF]
@@ -74,19 +74,10 @@ class Tally:
         heads = heads.astype(np.int64)
         first, last = rows[:, 0].searchsorted(np.stack([heads, heads + 1]).astype(rows.dtype))
         given = rows[:, 1].astype(np.int64) << 32 | rows[:, 2]
-
-        def work(at: slice) -> None:
-            table = np.full(2 * LINES, -1)
-            page = (
-                table,
-                np.empty(len(table), np.int32),
-                np.empty(LINES, np.int32),
-                *self._blank(LINES),
-            )
-            job = (heads[at], first[at], last[at], given, proposed[at], *tallies, self.relation)
-            self.loop(Sheet(*job, *page, np.zeros(2, np.int64)), at)
-
-        in_parallel(work, len(heads))
+        table = np.full(2 * LINES, -1)
+        lines = (np.empty(len(table), np.int32), np.empty(LINES, np.int32), *self._blank(LINES))
+        job = (heads, first, last, given, proposed, *tallies, self.relation)
+        self.loop(Sheet(*job, table, *lines, np.zeros(2, np.int64)))
 
 
 @compiled

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from kbgraph.arrays import Array
-from kbgraph.evidence.kernels import Lists, best_positions, compiled, in_parallel, some
+from kbgraph.evidence.kernels import Lists, best_positions, compiled, some
 
 MOST_HOLDERS = 1000  # of one feature, that a search looks at
 MOST_FEATURES = 500  # of one entity, likewise
@@ -35,10 +35,7 @@ class Similarity:
         found = np.zeros((len(entities), count), np.int32)
         cosines = np.zeros((len(entities), count), np.float32)
         index = (self.features, self.holders, self.weights, self.norms)
-        entities = entities.astype(np.int64)
-        in_parallel(
-            lambda at: _nearest(*index, entities[at], found[at], cosines[at]), len(entities)
-        )
+        _nearest(*index, entities.astype(np.int64), found, cosines)
         return found, cosines
 
     def pairs(self, entities: Array, count: int) -> Array:

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from kbgraph.arrays import Array
-from kbgraph.evidence.adjacency import Adjacency
+from kbgraph.evidence.adjacency import WIDEST_FAN, Adjacency
 from kbgraph.evidence.kernels import compiled, inlined, some
 
-WIDEST_FAN = 100  # after the first hop; a wider one says little of any one end
 MOST_NEIGHBOURS = 200  # that walks leave a head through
 BREADTH = 10_000  # a third hop is taken where the degrees along the walk multiply to no more
 MOST_SPRAYS = 1 << 15  # from one head
@@ -33,17 +32,11 @@ def room() -> Sprays:
     )
 
 
-def narrow_degrees(adjacency: Adjacency) -> Array:
-    sizes = np.diff(adjacency.ends.bounds)
-    entities = len(adjacency.first_fan) - 1
-    return np.bincount(adjacency.origin, sizes * (sizes <= WIDEST_FAN), entities).clip(min=1)
-
-
 @compiled
-def walk(graph: Adjacency, degrees: Array, head: int, sprays: Sprays) -> int:
+def walk(graph: Adjacency, head: int, sprays: Sprays) -> int:
     """Fill in a head's sprays, each grown from a shorter one, and count them."""
     base = 2 * graph.relations + 3
-    bounds = graph.ends.bounds
+    bounds, degrees = graph.ends.bounds, graph.degrees
     count = 0
     for fan in range(
         graph.first_fan[head], min(graph.first_fan[head + 1], graph.first_fan[head] + MOST_SPRAYS)

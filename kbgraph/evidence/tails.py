@@ -8,8 +8,8 @@ import numpy as np
 import torch
 
 from kbgraph.arrays import Array, run_starts
-from kbgraph.evidence.embeddings import SCORES_AT_ONCE, Embeddings
-from kbgraph.evidence.hardware import tensor
+from kbgraph.evidence.embeddings import Embeddings
+from kbgraph.evidence.hardware import scores_at_once, tensor
 from kbgraph.snapshot import Snapshot
 
 
@@ -50,7 +50,7 @@ class TailPools:
             if not len(tails):
                 continue
             vectors = embeddings.entities[tensor(tails, embeddings.device)]
-            size = max(64, SCORES_AT_ONCE // len(tails))
+            size = max(64, scores_at_once(embeddings.device) // len(tails))
             for chunk in np.split(order[start:stop], range(size, stop - start, size)):
                 queries = embeddings.queries(*tensor(pairs[chunk].T, embeddings.device))
                 scores = torch.addmm(tensor(bonuses, embeddings.device), queries, vectors.T)

@@ -49,11 +49,11 @@ class Candidates:
         return sparse.csr_array((self.chances[keep], cells), (len(self.rows), len(selected)))
 
 
-def select_paths(examples: list[tuple[Candidates, Array]], most: int = MOST_PATHS) -> Array:
+def select_paths(examples: list[tuple[Candidates, Array]]) -> Array:
     """The path types, best first, that lead to the most true candidates the most reliably."""
     paths, which = np.unique(np.concatenate([c.paths for c, _ in examples]), return_inverse=True)
     support = np.bincount(which, np.concatenate([true[c.row_of] for c, true in examples]))
     merit = support**2 / np.bincount(which)
-    best = np.argsort(-merit, kind="stable")[:most]
+    best = np.argsort(-merit, kind="stable")[:MOST_PATHS]
     selected: Array = paths[best[support[best] >= LEAST_SUPPORT]]
     return selected

@@ -1,22 +1,19 @@
 """The one interface through which every model is trained and asked."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from kbgraph.arrays import Array, best_of_each
+from kbgraph.arrays import Array, batches, best_of_each
 from kbgraph.evaluation.measures import TOP
-from kbgraph.evaluation.report import Offers
 from kbgraph.evidence.patterns import learn_rules
 from kbgraph.evidence.rules import Rules
 from kbgraph.models.settings import Settings
 from kbgraph.models.workshop import Workshop
-from kbgraph.progress import bar
+from kbgraph.parallel import dealt
 from kbgraph.snapshot import Snapshot, no_rows
-
-QUIET_HEADS = 500
 
 
 class Question(NamedTuple):
@@ -48,10 +45,8 @@ class Model(ABC):
     entities loaded since at the end.
     """
 
-    calibrated: ClassVar[bool] = (
-        False  # whether its scores are probabilities, and it has a `report`
-    )
-    heads_a_batch: ClassVar[int] = 2000
+    calibrated: ClassVar[bool] = False  # its scores are probabilities, and it has a `report`
+    heads_a_batch: ClassVar[int] = 500
     goes_by: ClassVar[str] = "the model's other evidence"  # where no pattern supports a fact
     parts_are: ClassVar[str] = "terms of the score"  # what `score` gives beside it
 
@@ -75,27 +70,24 @@ class Model(ABC):
         """Saved beside the model, for explanations to cite."""
         return learn_rules(graph, seed)
 
-    def discover(
-        self, graph: Snapshot, heads: Array, asked: Array, top: int
-    ) -> Iterator[tuple[Array, Scored]]:
-        """Batch by batch, the heads and the best new facts of each, best first."""
+    def answerer(
+        self, graph: Snapshot, asked: Array, top: int, floor: float = 0
+    ) -> Callable[[Array], Scored]:
+        """For one of `batches`, the best new facts of each head, best first."""
         propose = self.proposer(graph)
-        heads = np.unique(heads)
-        with bar("Discovering", len(heads)) as advance:
-            for start in range(0, len(heads), self.heads_a_batch):
-                batch = heads[start : start + self.heads_a_batch]
-                found = propose(Question(batch, asked, top))
-                found = found.take(asked[found.rows[:, 1]] & graph.is_new(found.rows))
-                yield batch, found.take(best_of_each(found.rows[:, 0], found.scores, top))
-                advance(len(batch))
+
+        def answer(heads: Array) -> Scored:
+            found = propose(Question(heads, asked, top))
+            found = found.take(found.scores >= floor)
+            found = found.take(asked[found.rows[:, 1]] & graph.is_new(found.rows))
+            return found.take(best_of_each(found.rows[:, 0], found.scores, top))
+
+        return answer
+
+    def batches(self, heads: Array) -> list[Array]:
+        return batches(np.unique(heads), self.heads_a_batch)
 
     def best(self, graph: Snapshot, heads: Array) -> Scored:
         """What the measures are taken on."""
-        asked = np.ones(len(graph.relations), bool)
-        return Scored.joined(found for _, found in self.discover(graph, heads, asked, TOP))
-
-    def offers(self, graph: Snapshot, among: Array) -> Offers:
-        """To a sample of the heads in a mask, with nothing hidden."""
-        heads = np.intersect1d(graph.rows[:, 0], np.flatnonzero(among))
-        heads = heads[:: len(heads) // QUIET_HEADS + 1]
-        return Offers(len(heads), self.best(graph, heads).scores)
+        answer = self.answerer(graph, np.ones(len(graph.relations), bool), TOP)
+        return Scored.joined(dealt(answer, self.batches(heads), "Discovering"))

@@ -10,8 +10,8 @@ from scipy import sparse
 
 from kbgraph.arrays import Array
 from kbgraph.errors import TooFewFacts
-from kbgraph.evidence.embeddings import SCORES_AT_ONCE, Embeddings
-from kbgraph.evidence.hardware import tensor
+from kbgraph.evidence.embeddings import Embeddings
+from kbgraph.evidence.hardware import scores_at_once, tensor
 from kbgraph.models.base import Model, Proposer, Question, Scored
 from kbgraph.models.ffd import trained_embeddings
 from kbgraph.models.settings import Settings
@@ -107,7 +107,8 @@ class Exhaustive(Model):
         queries = embeddings.queries(torch.full_like(relations, head), relations)
         tails = embeddings.fast_tails
         peaks, sums = [], []
-        for chunk in queries.to(tails.dtype).split(max(1, SCORES_AT_ONCE // 4 // tails.shape[1])):
+        size = scores_at_once(tails.device) // 4 // tails.shape[1] + 1
+        for chunk in queries.to(tails.dtype).split(size):
             scores = chunk @ tails
             peaks.append(scores.amax(1, keepdim=True))
             sums.append(scores.sub_(peaks[-1]).exp_().sum(1))

@@ -1,5 +1,6 @@
 """Content-structural relation inference (Zhao et al. 2014): PRA mixed with attribute similarity."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
@@ -12,14 +13,15 @@ from kbgraph.evidence.walks import Candidates
 from kbgraph.models.base import Model, Proposer, Question, Scored
 from kbgraph.models.pra import PathRegression
 from kbgraph.models.settings import Settings
-from kbgraph.models.task import Task
+from kbgraph.models.task import Fold, Task
 from kbgraph.models.workshop import Workshop
+from kbgraph.parallel import dealt
 from kbgraph.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
 class CSRI(Model):
-    heads_a_batch: ClassVar[int] = 8000
+    heads_a_batch: ClassVar[int] = 4000
 
     task: Task
     selected: Array  # the paper's set C
@@ -30,21 +32,23 @@ class CSRI(Model):
     def train(cls, graph: Snapshot, settings: Settings, workshop: Workshop) -> Self:
         task = Task.of(graph, settings)
         attributes = task.attributes(graph)
-        examples, contents = [], []
-        for fold in task.folds(graph, settings.seed):
-            known = task.known_pairs(fold.graph, fold)
-            selected = task.select(attributes, known, settings.seed)
-            candidates, content = _content(
-                task, fold.graph, fold.sources, attributes, selected, known
-            )
-            examples.append((candidates, fold.test.holds(candidates.rows)))
-            contents.append(content)
+
+        def example(make: Callable[[], Fold]) -> tuple[Candidates, Array, Array]:
+            fold = make()
+            known, left = task.known_pairs(fold.graph, fold), task.attributes_in(fold, attributes)
+            selected = task.select(left, known, settings.seed)
+            candidates, content = _content(task, fold.graph, fold.sources, left, selected, known)
+            return candidates, fold.test.holds(candidates.rows), content
+
+        folds = task.folds(graph, settings.seed)
+        walked = list(dealt(example, folds, "Walking from the training pairs"))
+        examples = [(candidates, true) for candidates, true, _ in walked]
         regression = PathRegression.fit(examples)
         prior = settings.prior
         if prior is None:
             structure = np.concatenate([regression.probabilities(c) for c, _ in examples])
             true = np.concatenate([true for _, true in examples])
-            prior = likeliest_prior(np.concatenate(contents), structure, true)
+            prior = likeliest_prior(np.concatenate([c for *_, c in walked]), structure, true)
         selected = task.select(attributes, task.known_pairs(graph), settings.seed)
         return cls(task, selected, regression, prior)
 

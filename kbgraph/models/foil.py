@@ -44,9 +44,15 @@ class FOIL(Model):
         task = Task.of(graph, settings)
         attributes = task.attributes(graph)
         selected = task.select(attributes, task.known_pairs(graph), settings.seed)
-        examples = task.walked_examples(graph, settings.seed)
+        folds = task.folds(graph, settings.seed)
+        examples = task.walked(folds)
         paths = select_paths(examples)
-        passed = sparse.vstack([_tests(c, paths, attributes, selected) for c, _ in examples])
+        passed = sparse.vstack(
+            [
+                _tests(candidates, paths, task.attributes_in(make(), attributes), selected)
+                for make, (candidates, _) in zip(folds, examples, strict=True)
+            ]
+        )
         if not (clauses := learn_clauses(passed.tocsr(), np.concatenate([t for _, t in examples]))):
             raise TooFewFacts(
                 f"Too few facts of {settings.relation!r} are joined by a path of links for FOIL to"
@@ -107,7 +113,8 @@ def _grow(passed: sparse.csr_array, true: Array) -> list[int]:
         # Laplace's correction on the way in, so that a few lucky examples are no certainty.
         before = true.sum() / (len(true) + 1) if tests else min(true.mean(), 0.5)
         gains = right * (np.log2((right + 1e-9) / (total + 1)) - np.log2(before))
-        best = int(np.argmax(gains * (right >= LEAST_SUPPORT)))
+        gains *= right >= LEAST_SUPPORT
+        best = int(np.argmax(gains))
         if gains[best] < LEAST_GAIN:
             break
         tests.append(best)

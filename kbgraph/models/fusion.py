@@ -1,58 +1,30 @@
-"""What the fused models share: learning from facts hidden on purpose, and scoring in two stages.
+"""Scoring evidence in two stages, both learned from facts that were hidden on purpose.
 
 A quick sieve looks at every candidate alone, and a larger ranker compares the best of each head.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from scipy.special import expit
 
-from kbgraph.arrays import Array, best_of_each
+from kbgraph.arrays import Array, run_starts
+from kbgraph.errors import TooFewFacts
 from kbgraph.evaluation.report import Answers
-from kbgraph.evidence.patterns import Features
+from kbgraph.evidence.kernels import best_of_runs
+from kbgraph.models.lessons import Evidence, Lesson, Trial
 from kbgraph.models.network import HIDDEN, REJECTED, Shape
 from kbgraph.models.ranker import Examples, Ranker
 from kbgraph.models.workshop import Workshop
-from kbgraph.progress import track
+from kbgraph.parallel import dealt
 from kbgraph.snapshot import Snapshot
 
-CONTRIBUTIONS = "log-odds gained over a typical candidate of this head"
 SIEVE = Shape(width=32, pooled=0, most_rounds=3, doubts_labels=False)
+SIEVE_HITS = 5000  # it learns from as few trials as give so many, and then cuts later ones down
 REPORTED_SHARE = 0.08  # of the heads, kept from both networks
-
-
-class Evidence(NamedTuple):
-    rows: Array  # sorted
-    features: Features
-
-    def examples(self) -> Examples:
-        features = np.empty(
-            (len(self.rows), sum(f.shape[1] for f in self.features.values())), np.float16
-        )
-        np.concatenate(list(self.features.values()), axis=1, out=features)
-        return Examples(
-            self.rows[:, 0].astype(np.int64),
-            self.rows,
-            features,
-            *np.zeros((2, len(self.rows)), np.int8),
-        )
-
-
-class Trial(NamedTuple):
-    """The evidence for some heads, gathered while some of their facts were hidden."""
-
-    evidence: Evidence
-    hidden: Array  # rows
-    second_way: Array  # facts are hidden in one of two ways, and these heads lost theirs the second
-
-
-@dataclass(frozen=True)
-class _Lesson:
-    examples: Examples
-    hidden: Array
+FEWEST_REPORTED = 30  # heads, unless that is over a quarter of them
 
 
 @dataclass(frozen=True)
@@ -73,64 +45,47 @@ class Fusion:
     ) -> tuple[Self, Answers]:
         """Also returns the answers for the heads that were kept from training."""
         reported = reported_heads(graph, seed)
-        rejected = replace(graph, rows=graph.rejected)
+        lessons: list[Lesson] = []
 
-        def lesson(number: int) -> _Lesson:
-            evidence, hidden, second_way = trials[number]()
-            examples = evidence.examples()
-            labels = examples.labels
-            labels[replace(graph, rows=hidden).holds(evidence.rows)] = HIDDEN
-            labels[rejected.holds(evidence.rows)] = REJECTED
-            examples.ways[np.isin(evidence.rows[:, 0], second_way)] = 1
-            questions = examples.questions + number * len(graph.entities)
-            return _Lesson(replace(examples, questions=questions), hidden)
+        def next_lesson(sift: Callable[[Examples], Examples]) -> Lesson:
+            n = len(lessons)
+            return workshop.stage(
+                f"trial-{n}", Lesson, lambda: Lesson.of(graph, trials[n](), n, sift)
+            )
 
-        def fit(examples: Examples, shape: Shape) -> Ranker:
-            own = examples.take(~reported[examples.rows[:, 0]] | (examples.labels == REJECTED))
-            own = own if len(own.rows) else examples
+        def fit(shape: Shape) -> Ranker:
+            if not any(lesson.hits for lesson in lessons):
+                raise TooFewFacts(
+                    "No hidden fact could be found again from the rest of the graph, so there is"
+                    " nothing to learn from. Load more facts, or names."
+                )
+            own = _examples(lessons, lambda e: ~reported[e.rows[:, 0]] | (e.labels == REJECTED))
+            own = own if len(own.rows) else _examples(lessons, lambda e: e.labels >= 0)
             return Ranker.fit(own, shape, len(graph.relations), seed, workshop.device)
 
-        def sifted(whole: _Lesson) -> _Lesson:
-            return replace(whole, examples=_sift(sieve, whole.examples, kept)[0])
+        def sift(examples: Examples) -> Examples:
+            return _sift(sieve, examples, kept)[0]
 
-        # The sieve learns from as few trials as will do, so that it can cut later ones down.
-        first: list[_Lesson] = []
-        while (
-            len(first) < len(trials)
-            and sum((each.examples.labels == HIDDEN).sum() for each in first) < 5000
-        ):
-            first.append(workshop.stage(f"trial-{len(first)}", _Lesson, lambda: lesson(len(first))))
-        sieve = workshop.stage("sieve", Ranker, lambda: fit(_examples(first), SIEVE))
-        lessons = [sifted(first.pop(0)) for _ in range(len(first))]
-        for _ in track(trials[len(lessons) :], "Hiding facts to learn from"):
-            lessons.append(
-                workshop.stage(
-                    f"trial-{len(lessons)}", _Lesson, lambda: sifted(lesson(len(lessons)))
-                )
-            )
-        examples = _examples(lessons)
-        fusion = cls(sieve, workshop.stage("ranker", Ranker, lambda: fit(examples, shape)), kept)
+        while len(lessons) < len(trials) and sum(each.hits for each in lessons) < SIEVE_HITS:
+            lessons.append(next_lesson(lambda whole: whole))
+        sieve_shape = replace(SIEVE, most_rounds=min(SIEVE.most_rounds, shape.most_rounds // 2))
+        sieve = workshop.stage("sieve", Ranker, lambda: fit(sieve_shape))
+        lessons = [replace(e, batches=list(dealt(sift, e.batches, "Sifting"))) for e in lessons]
+        while len(lessons) < len(trials):
+            lessons.append(next_lesson(sift))
+        ranker = workshop.stage("ranker", Ranker, lambda: fit(shape))
 
-        asked = examples.take(reported[examples.rows[:, 0]])
-        hidden = [
-            np.column_stack([each.hidden[:, 0] + n * len(graph.entities), each.hidden[:, 1]])[
-                reported[each.hidden[:, 0]]
-            ]
-            for n, each in enumerate(lessons)
-        ]
-        scores = expit(fusion.ranker.logits(asked).astype(float))
-        return fusion, Answers(
-            asked.questions,
-            asked.rows[:, 1],
-            scores,
-            asked.labels == HIDDEN,
-            np.concatenate(hidden),
-        )
+        asked = _examples(lessons, lambda examples: reported[examples.rows[:, 0]])
+        hidden = np.concatenate([lesson.hidden for lesson in lessons])
+        scores = expit(ranker.logits(asked).astype(float))
+        hits, hidden = asked.labels == HIDDEN, hidden[reported[hidden[:, 1]]]
+        answers = Answers(asked.questions, asked.rows[:, 1], scores, hits, hidden)
+        return cls(sieve, ranker, kept), answers
 
     def logits(self, evidence: Evidence) -> Array:
         """A candidate that the sieve stops keeps the sieve's verdict."""
-        best, positions, logits = _sift(self.sieve, evidence.examples(), self.kept)
-        logits[positions] = self.ranker.logits(best)
+        best, passes, logits = _sift(self.sieve, evidence.examples(), self.kept)
+        logits[passes] = self.ranker.logits(best)
         return logits.astype(float)
 
     def contributions(self, evidence: Evidence, position: int) -> dict[str, float]:
@@ -147,19 +102,21 @@ class Fusion:
 
 def reported_heads(graph: Snapshot, seed: int) -> Array:
     """A mask of the entities that the report is measured on."""
-    mask: Array = np.random.default_rng([seed, 1]).random(len(graph.entities)) < REPORTED_SHARE
+    heads = len(graph.heads)
+    share = max(REPORTED_SHARE, min(FEWEST_REPORTED, heads / 4) / heads)
+    mask: Array = np.random.default_rng([seed, 1]).random(len(graph.entities)) < share
     return mask
 
 
-def _examples(lessons: list[_Lesson]) -> Examples:
-    return Examples.joined([lesson.examples for lesson in lessons])
+def _examples(lessons: list[Lesson], which: Callable[[Examples], Array]) -> Examples:
+    return Examples.joined([b.take(which(b)) for lesson in lessons for b in lesson.batches])
 
 
 def _sift(sieve: Ranker, examples: Examples, kept: int) -> tuple[Examples, Array, Array]:
-    """Those that pass, with the sieve's logit as a feature; their places; all the logits."""
+    """Those that pass, with the sieve's logit as a feature; a mask of them; all the logits."""
     logits = sieve.logits(examples)
-    merit = np.where(examples.labels == REJECTED, np.inf, logits)
-    best = np.sort(best_of_each(examples.questions, merit, kept))
-    passed = examples.take(best)
-    features = np.column_stack([passed.features, logits[best].astype(np.float16)])
-    return replace(passed, features=features), best, logits
+    merit = np.where(examples.labels == REJECTED, np.float32(np.inf), logits)
+    passes = best_of_runs(np.append(run_starts(examples.questions), len(merit)), merit, kept)
+    passed = examples.take(passes)
+    features = np.column_stack([passed.features, logits[passes].astype(np.float16)])
+    return replace(passed, features=features), passes, logits

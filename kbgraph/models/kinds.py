@@ -24,6 +24,7 @@ SPECIAL = {
 }
 KINDS = list(GENERAL | SPECIAL)
 EMBEDDINGS = ["analogy", "complex", "distmult"]
+EFFORTS = ["quick", "normal", "thorough"]
 DEVICES = ["auto", "cpu", "cuda", "mps"]
 
 

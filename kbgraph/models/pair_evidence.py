@@ -15,7 +15,7 @@ from kbgraph.evidence.rules import Rules
 from kbgraph.evidence.similar import Similarity
 from kbgraph.evidence.walks import Candidates
 from kbgraph.evidence.words import numbers
-from kbgraph.models.fusion import Evidence
+from kbgraph.models.lessons import Evidence
 from kbgraph.models.pra import PathRegression
 from kbgraph.models.task import Task
 from kbgraph.snapshot import Snapshot
@@ -27,7 +27,7 @@ PROPOSED = 40  # by each kind of pattern
 
 @dataclass(frozen=True)
 class Focus:
-    """What is worth a feature of its own for this relation. The choice sees no hidden pair."""
+    """What is worth a feature of its own for this relation: the common, not the telling."""
 
     attributes: Array  # the most common among its heads and tails
     steps: Array  # likewise, links included
@@ -55,32 +55,33 @@ class Focus:
         )
 
 
+@dataclass
 class PairEvidence:
-    """Holds what hiding links does not change: attributes, names and dates."""
+    graph: Snapshot
+    task: Task
+    focus: Focus
+    attributes: Attributes
+    known: Array  # pairs
+    selected: Array  # attributes
+    regression: PathRegression
+    rules: Rules
 
-    def __init__(self, graph: Snapshot, task: Task, focus: Focus, attributes: Attributes) -> None:
-        self.task, self.focus, self.attributes = task, focus, attributes
-        self.names = Names.of(graph)
-        self.numbers = numbers(graph, focus.numbers)
+    def __post_init__(self) -> None:
+        """The work that all sources share."""
+        self.patterns, self.names = Patterns.of(self.graph), self.graph.lasting(Names.of)
+        self.relatives = self.names.of_relatives(self.graph, self.focus.links)
+        self.numbers = numbers(self.graph, self.focus.numbers)
+        self.traits = self._traits(self.graph)
         words = self.names.words.sign()
+        everything = [words, self.names.stems.sign(), self.attributes.holds]
         self.by_name = Similarity.of(words)
-        self.by_all = Similarity.of(
-            sparse.hstack([words, self.names.stems.sign(), attributes.holds], format="csr")
-        )
+        self.by_all = Similarity.of(sparse.hstack(everything, format="csr"))
 
-    def gather(
-        self,
-        graph: Snapshot,
-        sources: Array,
-        known: Array,
-        selected: Array,
-        regression: PathRegression,
-        rules: Rules,
-        also: Array,
-    ) -> Evidence:
+    def gather(self, sources: Array, _asked: Array | None, also: Array) -> Evidence:
         """For the candidates of the sources, and the rows `also`."""
-        task = self.task
-        tallies = Patterns.of(graph).tallies(graph, rules, sources)
+        graph, task, regression = self.graph, self.task, self.regression
+        known, selected = self.known, self.selected
+        tallies = self.patterns.tallies(graph, self.rules, sources)
         tallies = {kind: tally.only(task.relation) for kind, tally in tallies.items()}
         alike = [
             task.sharers(graph, sources, self.attributes, selected),
@@ -100,11 +101,11 @@ class PairEvidence:
             "names": np.hstack(
                 [
                     self.names.likeness(pairs),
-                    self.names.through_relatives(graph, self.focus.links, pairs),
+                    self.names.through_relatives(self.relatives, pairs),
                 ]
             ),
             "dates": gaps(self.numbers, pairs),
-            "counts": np.hstack(list(self._traits(graph)[pairs.T])),
+            "counts": np.hstack(list(self.traits[pairs.T])),
         }
         return Evidence(rows, features)
 
@@ -117,10 +118,9 @@ class PairEvidence:
     def _traits(self, graph: Snapshot) -> Array:
         """[entities, traits]"""
         has_value = np.zeros((len(graph.entities), len(self.focus.values)), bool)
+        steps = graph.steps[np.isin(graph.steps[:, 2], self.focus.values[:, 1])]
         for column, (step, end) in enumerate(self.focus.values):
-            has_value[
-                graph.steps[(graph.steps[:, 1] == step) & (graph.steps[:, 2] == end), 0], column
-            ] = True
+            has_value[steps[(steps[:, 1] == step) & (steps[:, 2] == end), 0], column] = True
         taken = np.column_stack(
             [graph.profiles[:, self.focus.steps].toarray(), graph.profiles.sum(axis=1)]
         )

@@ -63,7 +63,7 @@ class PRA(Model):
     @classmethod
     def train(cls, graph: Snapshot, settings: Settings, workshop: Workshop) -> Self:
         task = Task.of(graph, settings)
-        regression = PathRegression.fit(task.walked_examples(graph, settings.seed))
+        regression = PathRegression.fit(task.walked(task.folds(graph, settings.seed)))
         if not len(regression.paths):
             raise TooFewFacts(
                 f"Too few facts of {settings.relation!r} are joined by a path of links for PRA to"

@@ -6,9 +6,11 @@ from itertools import pairwise
 from typing import Self
 
 import numpy as np
+import pandas as pd
 import torch
 from torch import Tensor
 
+from kbgraph import team
 from kbgraph.arrays import Array, run_starts, spans
 from kbgraph.evidence.descent import Weights, descend
 from kbgraph.evidence.hardware import tensor
@@ -76,9 +78,14 @@ class Ranker:
         order = np.argsort(random.permutation(heads.max() + 1)[heads], kind="stable")
         cut = max(1, min(len(order) // 10, 1000))
         count = max(10, len(examples.rows) // ROWS_A_BATCH)
+
+        def own_share(questions: Array) -> Batch:
+            own = team.share(np.resize(questions, max(len(questions), team.size())))
+            return self._batch(examples.take(spans(starts[own], sizes[own])))
+
         held, rest = (
             [
-                self._batch(examples.take(spans(starts[batch], sizes[batch])))
+                own_share(batch)
                 for batch in np.array_split(
                     random.permutation(part), count * len(part) // len(order) + 1
                 )
@@ -105,17 +112,18 @@ class Ranker:
             gain=0.001,
             most_rounds=self.shape.most_rounds,
             description="Ranker",
+            together=True,
         )
 
     def _batch(self, examples: Examples) -> Batch:
         device = self.weights["read"].device
         question, (_, relation, tail) = examples.questions.astype(np.int64) << 32, examples.rows.T
         keys = [question | relation, question | tail] if self.shape.pooled else []
-        groups = [np.unique(key, return_inverse=True)[1] for key in [*keys, question]]
-        features = torch.tensor(examples.features, device=device).float()
-        scaled = (features - tensor(self.means, device)) * tensor(self.scales, device)
+        groups = [pd.factorize(key)[0] for key in [*keys, question]]
+        features = torch.from_numpy(examples.features).to(device).float()
+        scaled = features.sub_(tensor(self.means, device)).mul_(tensor(self.scales, device))
         return Batch(
-            features=scaled.clamp(-20, 20).half(),
+            features=scaled.clamp_(-20, 20).half(),
             relations=tensor(relation, device),
             groups=[tensor(group, device) for group in groups],
             labels=tensor(examples.labels, device),

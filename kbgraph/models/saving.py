@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import torch
 from safetensors import SafetensorError
+from safetensors.torch import load as load_bytes
 from safetensors.torch import load_file, save_file
 
 from kbgraph.atomic import replacing
@@ -27,12 +28,14 @@ def save(path: Path, value: object, header: dict[str, Any]) -> None:
 
     def kept(tag: str, part: object, tensor: torch.Tensor) -> dict[str, str]:
         key = keys.setdefault(id(part), str(len(keys)))
-        tensors[key] = tensor.detach().cpu().clone(memory_format=torch.contiguous_format)
+        tensors[key] = tensor
         return {tag: key}
 
     def packed(part: Any) -> Any:
         if isinstance(part, torch.Tensor):
-            return kept("$tensor", part, part)
+            return kept(
+                "$tensor", part, part.detach().cpu().clone(memory_format=torch.contiguous_format)
+            )
         if isinstance(part, np.ndarray):
             return kept("$array", part, torch.from_numpy(part.copy()))
         if isinstance(part, pd.Index | np.generic):
@@ -50,8 +53,9 @@ def save(path: Path, value: object, header: dict[str, Any]) -> None:
             raise OSError(f"Could not write {path}: {error}") from error
 
 
-def load(path: Path, kind: type[Stored], device: torch.device) -> Stored:
-    tensors = load_file(path)
+def load(source: Path | bytes, kind: type[Stored], device: torch.device) -> Stored:
+    """A file is mapped, and so read only as far as it is used."""
+    tensors = load_file(source) if isinstance(source, Path) else load_bytes(source)
 
     def unpacked(hint: Any, part: Any) -> Any:
         match part:
@@ -73,6 +77,8 @@ def load(path: Path, kind: type[Stored], device: torch.device) -> Stored:
         if isinstance(hint, type) and is_dataclass(hint):
             hints = get_type_hints(hint)
             return hint(**{name: unpacked(hints[name], item) for name, item in part.items()})
+        if isinstance(hint, type) and hasattr(hint, "_fields"):  # JSON made a list of the tuple
+            return hint(*map(unpacked, get_type_hints(hint).values(), part))
         return part
 
     value: Stored = unpacked(kind, json.loads(tensors["json"].numpy().tobytes()))

@@ -16,22 +16,24 @@ import pandas as pd
 from filelock import FileLock
 from safetensors import SafetensorError, safe_open
 
-from kbgraph.errors import BadInput, KbgraphError, NotFound
+from kbgraph import team
+from kbgraph.errors import BadInput, NotFound, TooFewFacts
 from kbgraph.home import checked_name
 from kbgraph.models import kinds
 from kbgraph.models.settings import Settings
-from kbgraph.snapshot import Snapshot
 
 if TYPE_CHECKING:
     import torch
 
     from kbgraph.evidence.rules import Rules
     from kbgraph.models.base import Model
+    from kbgraph.snapshot import Snapshot
 
 log = logging.getLogger(__name__)
 
 FORMAT = 1
 SUFFIX = ".safetensors"
+DAMAGED = (SafetensorError, KeyError, TypeError, ValueError)  # what reading a bad file raises
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class Shelf:
         cards = (self._card(path.stem) for path in self.folder.glob(f"*{SUFFIX}"))
         return sorted(cards, key=lambda card: card.trained_at)
 
-    def save(self, name: str, settings: Settings, graph: Snapshot, model: "Model") -> Card:
+    def save(self, name: str, settings: Settings, graph: "Snapshot", model: "Model") -> Card:
         from kbgraph.models import saving
 
         card = Card(name, settings, len(graph), datetime.now(UTC).isoformat("T", "microseconds"))
@@ -72,15 +74,19 @@ class Shelf:
             "entities": graph.entities,
             "relations": graph.relations,
         }
-        saving.save(self._path(name), contents, {"format": FORMAT, **asdict(card)})
+        if team.leads():
+            saving.save(self._path(name), contents, {"format": FORMAT, **asdict(card)})
         return card
 
     @contextmanager
-    def training(self, name: str, fingerprint: str) -> Iterator[Path]:
+    def training(self, name: str, fingerprint: str) -> Iterator[Path | None]:
         """The folder for a training's checkpoints. It stays if the training is cut short.
 
         A second training under the same name waits its turn.
         """
+        if not team.leads():
+            yield None
+            return
         folder = self._path(name).with_suffix(".training")
         self.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_suffix(".lock")):
@@ -91,7 +97,7 @@ class Shelf:
             (folder / fingerprint).mkdir(parents=True, exist_ok=True)
             try:
                 yield folder / fingerprint
-            except KbgraphError:  # running it again would not help
+            except (BadInput, NotFound, TooFewFacts):  # running it again would not help
                 shutil.rmtree(folder)
                 raise
             shutil.rmtree(folder)
@@ -120,7 +126,8 @@ class Shelf:
             ("relations", pd.Index),
         ]
         with self._readable(card.name) as path:
-            contents: Any = saving.load(path, make_dataclass("Contents", layout), device)
+            saved = team.from_leader(path.read_bytes)
+            contents: Any = saving.load(saved, make_dataclass("Contents", layout), device)
         return Saved(card, **vars(contents))
 
     def _card(self, name: str) -> Card:
@@ -138,7 +145,7 @@ class Shelf:
         path = self._path(name)
         try:
             yield path
-        except (SafetensorError, KeyError, TypeError, ValueError) as error:
+        except DAMAGED as error:
             raise BadInput(f"{path} is not a whole kbgraph model. Delete it and train.") from error
 
     def _path(self, name: str) -> Path:

@@ -6,21 +6,20 @@ from functools import partial
 from typing import ClassVar, Self
 
 import numpy as np
-from scipy.special import expit
 
-from kbgraph.arrays import Array, position_of
-from kbgraph.evaluation.report import Report
+from kbgraph.arrays import Array, batches
 from kbgraph.evidence.patterns import learn_rules
-from kbgraph.evidence.rules import Rules
-from kbgraph.models.base import Model, Proposer, Question, Scored
-from kbgraph.models.fusion import CONTRIBUTIONS, Evidence, Fusion, Trial, reported_heads
+from kbgraph.models.effort import EFFORTS
+from kbgraph.models.fusion import Fusion, reported_heads
+from kbgraph.models.lessons import Gather, Trial
 from kbgraph.models.network import Shape
 from kbgraph.models.pair_evidence import Focus, PairEvidence
 from kbgraph.models.pra import PathRegression
+from kbgraph.models.ranked import Ranked
 from kbgraph.models.settings import Settings
 from kbgraph.models.task import Fold, Task
 from kbgraph.models.workshop import Workshop
-from kbgraph.snapshot import Snapshot, no_rows
+from kbgraph.snapshot import Snapshot
 
 KEPT = 50
 QUIET_SHARE = 0.3  # entities that lose nothing, for each that does: or any film would get a spouse
@@ -28,86 +27,57 @@ RANKER = Shape(width=96, pooled=16, most_rounds=10, doubts_labels=False)
 
 
 @dataclass(frozen=True)
-class Specialist(Model):
-    calibrated: ClassVar[bool] = True
-    parts_are: ClassVar[str] = CONTRIBUTIONS
+class Specialist(Ranked):
+    heads_a_batch: ClassVar[int] = 800
 
     task: Task
     focus: Focus
     selected: Array
     regression: PathRegression
-    rules: Rules
-    fusion: Fusion
-    report: Report | None
 
     @classmethod
     def train(cls, graph: Snapshot, settings: Settings, workshop: Workshop) -> Self:
-        seed = settings.seed
+        seed, effort = settings.seed, EFFORTS[settings.effort]
         task = Task.of(graph, settings)
         attributes = task.attributes(graph)
         focus = Focus.of(graph, task, attributes)
-        evidence = PairEvidence(graph, task, focus, attributes)
-        regression = workshop.stage(
-            "paths",
-            PathRegression,
-            lambda: PathRegression.fit(task.walked_examples(graph, seed + 1)),
-        )
+
+        def folds(seed: int) -> list[Callable[[], Fold]]:
+            return task.folds(graph, seed, effort.facts_a_fold)[: effort.folds]
+
+        def fit_paths() -> PathRegression:
+            return PathRegression.fit(task.walked(folds(seed + 1), ~reported_heads(graph, seed)))
+
+        regression = workshop.stage("paths", PathRegression, fit_paths)
+        rejected = graph.rejected[graph.rejected[:, 1] == task.relation]
 
         def trial(number: int, make: Callable[[], Fold]) -> Trial:
             fold = make()
-            known = task.known_pairs(fold.graph, fold)
-            rejected = graph.rejected[graph.rejected[:, 1] == task.relation]
-            rules = learn_rules(fold.graph, seed, task.relation)
-            selected = task.select(attributes, known, seed)
+            rest, left = fold.graph, task.attributes_in(fold, attributes)
+            known = task.known_pairs(rest, fold)
+            rules = learn_rules(rest, seed, effort.rule_heads, task.relation)
+            selected = task.select(left, known, seed)
+            evidence = PairEvidence(rest, task, focus, left, known, selected, regression, rules)
             random = np.random.default_rng([seed, number])
             quiet = random.choice(len(graph.entities), int(QUIET_SHARE * len(fold.sources)) + 1)
             judged = random.permutation(np.unique(rejected[:, 0]))[: len(fold.sources) + 10]
             sources = np.unique(np.concatenate([fold.sources, quiet, judged]))
-            rejected = rejected[np.isin(rejected[:, 0], sources)]
-            return Trial(
-                evidence.gather(fold.graph, sources, known, selected, regression, rules, rejected),
-                fold.test.rows,
-                sources[: len(sources) * fold.strict],
-            )
+            asked = batches(sources, min(cls.heads_a_batch, len(sources) // 2 + 1))
+            strict = sources[: len(sources) * fold.strict]
+            return Trial(evidence.gather, asked, fold.test.rows, rejected, strict)
 
-        trials: list[Callable[[], Trial]] = [
-            partial(trial, *numbered) for numbered in enumerate(task.fold_makers(graph, seed))
-        ]
-        fusion, answers = Fusion.learn(graph, trials, RANKER, KEPT, seed, workshop)
+        trials: list[Callable[[], Trial]] = [partial(trial, *f) for f in enumerate(folds(seed))]
+        shape = replace(RANKER, most_rounds=effort.rounds)
+        fusion, answers = Fusion.learn(graph, trials, shape, KEPT, seed, workshop)
+        rules = learn_rules(graph, seed, effort.rule_heads, task.relation)
         selected = task.select(attributes, task.known_pairs(graph), seed)
-        model = cls(
-            task, focus, selected, regression, learn_rules(graph, seed, task.relation), fusion, None
-        )
-        return replace(
-            model,
-            report=Report.of(
-                answers, model.offers(graph, reported_heads(graph, seed)), graph.relations
-            ),
-        )
+        model = cls(rules, fusion, None, task, focus, selected, regression)
+        return model.reporting(answers, graph, seed)
 
-    def proposer(self, graph: Snapshot) -> Proposer:
-        gather = self._gatherer(graph)
-
-        def propose(question: Question) -> Scored:
-            evidence = gather(question.heads, no_rows())
-            return Scored(evidence.rows, expit(self.fusion.logits(evidence)))
-
-        return propose
-
-    def score(self, graph: Snapshot, row: Array) -> tuple[float, dict[str, float]]:
-        evidence = self._gatherer(graph)(row[:1], row[None])
-        at = position_of(row, evidence.rows)
-        return expit(self.fusion.logits(evidence)[at]), self.fusion.contributions(evidence, at)
-
-    def path_rules(self, graph: Snapshot, seed: int) -> Rules:
-        return self.rules
+    def gatherer(self, graph: Snapshot) -> Gather:
+        task, learned = self.task, (self.selected, self.regression, self.rules)
+        attributes, known = task.attributes(graph), task.known_pairs(graph)
+        return PairEvidence(graph, task, self.focus, attributes, known, *learned).gather
 
     def summary(self, graph: Snapshot) -> list[str]:
         return self.task.summary(graph)
-
-    def _gatherer(self, graph: Snapshot) -> Callable[[Array, Array], Evidence]:
-        evidence = PairEvidence(graph, self.task, self.focus, self.task.attributes(graph))
-        known = self.task.known_pairs(graph)
-        return lambda heads, also: evidence.gather(
-            graph, heads, known, self.selected, self.regression, self.rules, also
-        )

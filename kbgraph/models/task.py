@@ -1,6 +1,6 @@
 """What every specialist shares: its relation, what it may walk, and folds to learn from."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, Self
@@ -16,7 +16,7 @@ from kbgraph.evidence.links import find_links
 from kbgraph.evidence.similar import Similarity
 from kbgraph.evidence.walks import Candidates
 from kbgraph.models.settings import Settings
-from kbgraph.progress import track
+from kbgraph.parallel import dealt
 from kbgraph.snapshot import Snapshot, no_rows
 
 FEWEST_FACTS = 10
@@ -69,6 +69,11 @@ class Task:
         position = pd.Index(self.properties).get_indexer(pd.Index(graph.literals["property"]))
         literals = graph.literals.assign(attribute=position + 2 * len(graph.relations))
         return Attributes.of(graph, np.append(self.links, self.relation), literals[position >= 0])
+
+    def attributes_in(self, fold: Fold, whole: Attributes) -> Attributes:
+        """A strict fold may hide attributes too, such as the inverse of the relation."""
+        hides_some = ~np.isin(fold.graph.hidden[:, 1], np.append(self.links, self.relation))
+        return self.attributes(fold.graph) if hides_some.any() else whole
 
     def attribute_name(self, graph: Snapshot, attribute: int) -> str:
         steps = 2 * len(graph.relations)
@@ -133,16 +138,22 @@ class Task:
         )
         return np.column_stack([attributes.similarity(pairs, selected), second])
 
-    def walked_examples(self, graph: Snapshot, seed: int) -> list[tuple[Candidates, Array]]:
-        """For each fold, the ends of the walks from its sources, and which of them are true."""
-        walked = ((self.candidates(f.graph, f.sources), f.test) for f in self.folds(graph, seed))
-        return [(candidates, test.holds(candidates.rows)) for candidates, test in walked]
+    def walked(
+        self, folds: list[Callable[[], Fold]], among: Array | None = None
+    ) -> list[tuple[Candidates, Array]]:
+        """For each fold, where walks end from its sources in a mask, and which ends are true."""
 
-    def folds(self, graph: Snapshot, seed: int) -> Iterator[Fold]:
-        for make in track(self.fold_makers(graph, seed), "Walking from the training pairs"):
-            yield make()
+        def walk(make: Callable[[], Fold]) -> tuple[Candidates, Array]:
+            fold = make()
+            sources = fold.sources if among is None else fold.sources[among[fold.sources]]
+            candidates = self.candidates(fold.graph, sources)
+            return candidates, fold.test.holds(candidates.rows)
 
-    def fold_makers(self, graph: Snapshot, seed: int) -> list[Callable[[], Fold]]:
+        return list(dealt(walk, folds, "Walking from the training pairs"))
+
+    def folds(
+        self, graph: Snapshot, seed: int, most_facts: int = MOST_FACTS_A_FOLD
+    ) -> list[Callable[[], Fold]]:
         """Each fact is hidden twice: alone, and with every other fact between its two entities.
 
         Training is not told which way the facts that it will be asked for went missing.
@@ -158,7 +169,7 @@ class Task:
             *(splits.relation_folds(graph, self.relation, FOLDS, random) for _ in "12"), strict=True
         ):
             for test, strict in zip(tests, (False, True), strict=True):
-                test[random.permutation(np.flatnonzero(test))[MOST_FACTS_A_FOLD:]] = False
+                test[random.permutation(np.flatnonzero(test))[most_facts:]] = False
                 makers.append(partial(fold, test, strict))
         return makers
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import torch
 
+from kbgraph import team
 from kbgraph.models import saving
 
 Stage = TypeVar("Stage")
@@ -18,7 +19,7 @@ class Workshop:
     """Each stage seeds its own randomness, so a resumed training ends as an unbroken one would."""
 
     device: torch.device
-    checkpoints: Path | None = None
+    checkpoints: Path | None = None  # in a team, the leader keeps them for all
     patience: float = 20.0  # seconds of work that a crash may cost, beyond the stage under way
     _unsaved: dict[str, object] = field(default_factory=dict)
     _saved_at: float = field(default_factory=time.monotonic)
@@ -31,9 +32,9 @@ class Workshop:
         return made
 
     def resumed(self, name: str, kind: type[Stage]) -> Stage | None:
-        if self.checkpoints and (path := self.checkpoints / f"{name}.safetensors").exists():
-            return saving.load(path, kind, self.device)
-        return None
+        path = self.checkpoints and self.checkpoints / f"{name}.safetensors"
+        saved = team.from_leader(lambda: path.read_bytes() if path and path.exists() else None)
+        return saving.load(saved, kind, self.device) if saved else None
 
     def keep(self, name: str, stage: object) -> None:
         if not self.checkpoints:

@@ -9,13 +9,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from kbgraph import team
 from kbgraph.arrays import Array
 from kbgraph.errors import BadInput
 from kbgraph.formats import table_writer
 from kbgraph.snapshot import Snapshot, no_rows
 from kbgraph.steps.opening import Opened, open_model
-from kbgraph.store.bookkeeping import recorded_run
-from kbgraph.store.proposals import replace_proposals
+from kbgraph.store.bookkeeping import Run, recorded_run
+from kbgraph.store.proposals import Written, replace_proposals
 from kbgraph.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -44,37 +45,45 @@ class Request:
 
 def discover(workspace: Workspace, request: Request, *, yes: bool) -> pd.DataFrame:
     opened = open_model(workspace, request.model, request.device)
+    from kbgraph.parallel import dealt  # after the graph, whose reading hides PyTorch's import
+
     name, model, graph = opened.saved.card.name, opened.saved.model, opened.graph
     heads = _heads(opened, request.heads)
     relations = _relations(opened, request.relations)
     asked = np.asarray(graph.relations.isin(relations or opened.current.relations))
     floor = LIKELY * model.calibrated if request.min_score is None else request.min_score
+    answer, reasons = model.answerer(graph, asked, request.top, floor), opened.reasons(graph)
 
-    reasons = opened.reasons(graph)
+    def propose(batch: Array) -> tuple[pd.DataFrame, Written]:
+        found = answer(batch)
+        because, written = reasons.because(found.rows), Written(0, 0)
+        if run:
+            written = replace_proposals(graph, batch, relations, *found, because, name, run.id)
+        return _frame(graph, *found, because), written
+
+    def start() -> Run:
+        workspace.prepare_to_write("proposals", yes=yes)
+        job = f"{name} for {len(heads):,} heads"
+        return stack.enter_context(recorded_run(workspace.database, "discover", job, model=name))
+
     counts = Counter(heads=len(heads), proposals=0, written=0, replaced=0)
     kept = [_frame(graph, no_rows(), np.empty(0), [])]
+    transactions = 2  # the run's start and end
     with ExitStack() as stack:
-        save = (
-            stack.enter_context(table_writer(request.output)) if request.output else lambda _: None
-        )
+        output = request.output if team.leads() else None
+        save = stack.enter_context(table_writer(output)) if output else lambda _: None
         save(kept[0])
-        if request.write:
-            workspace.prepare_to_write("proposals", yes=yes)
-            job = f"{name} for {len(heads):,} heads"
-            run = stack.enter_context(recorded_run(workspace.database, "discover", job, model=name))
+        if run := team.from_leader(start) if request.write else None:
             run.counts = counts
-        for batch, found in model.discover(graph, heads, asked, request.top):
-            found = found.take(found.scores >= floor)
-            because = reasons.because(found.rows)
-            counts["proposals"] += len(because)
-            if request.write:
-                where = (workspace.database, workspace.mapping, graph, batch, relations)
-                written = replace_proposals(*where, *found, because, model=name, run=run.id)
-                counts.update(written._asdict())
-            kept.append(_frame(graph, *found, because))
-            save(kept[-1])
+        for frame, written in dealt(propose, model.batches(heads), "Discovering"):
+            counts.update(written._asdict(), proposals=len(frame))
+            transactions += any(written)
+            save(frame)
+            kept.append(frame)
             if request.keep is not None:
                 kept = [_best(kept, request.keep)]
+    if run and opened.cache:
+        opened.cache.outlast(transactions)
     proposals = _best(kept, request.keep)
     proposals.attrs.update(model=name, min_score=floor, **counts)
     return proposals
@@ -83,7 +92,7 @@ def discover(workspace: Workspace, request: Request, *, yes: bool) -> pd.DataFra
 def _heads(opened: Opened, wanted: list[str] | None) -> Array:
     everyone = np.flatnonzero(opened.graph.present)
     heads: Array = everyone if wanted is None else np.unique(opened.find_entities(wanted))
-    if new := np.count_nonzero(heads >= len(opened.saved.entities)):
+    if (new := np.count_nonzero(heads >= len(opened.saved.entities))) and team.leads():
         log.info("%s of the heads came after training. Train again to learn from them.", f"{new:,}")
     return heads
 

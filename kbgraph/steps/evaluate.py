@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 def evaluate(workspace: Workspace, test: Triples, model: str | None, device: str) -> Measures:
-    saved, current, graph = open_model(workspace, model, device)
+    saved, current, graph, _ = open_model(workspace, model, device)
     if own := saved.card.settings.relation:
         test = test.where(np.asarray(test.relations == own)[test.rows[:, 1]])
     if not len(test):

@@ -1,13 +1,18 @@
 """Bringing a saved model together with the graph as it is now."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
+from kbgraph import team
 from kbgraph.arrays import Array
 from kbgraph.errors import BadInput
 from kbgraph.models.shelf import Saved
 from kbgraph.snapshot import Snapshot
+from kbgraph.steps.cache import Cache
+from kbgraph.store import bookkeeping
+from kbgraph.store.live import LiveDatabase
 from kbgraph.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -18,6 +23,7 @@ class Opened(NamedTuple):
     saved: Saved
     current: Snapshot  # as the database has it
     graph: Snapshot  # the same, in the model's numbering
+    cache: Cache | None
 
     def find_entities(self, wanted: list[str]) -> Array:
         ids = self.current.entities[self.current.find_entities(wanted)]
@@ -40,11 +46,37 @@ class Opened(NamedTuple):
 
 
 def open_model(workspace: Workspace, name: str | None, device: str) -> Opened:
-    _ = workspace.existing  # connecting takes many small steps, which an import would hold up
-    with ThreadPoolExecutor(1) as pool:  # PyTorch takes as long to import as a graph to read
-        pool.submit(import_module, "torch")
-        current = workspace.snapshot()
+    current, cache = current_graph(workspace)
     from kbgraph.evidence.hardware import choose_device
 
-    saved = workspace.shelf.open(workspace.shelf.choose(name), choose_device(device))
-    return Opened(saved, current, current.aligned(saved.entities, saved.relations))
+    card = team.from_leader(lambda: workspace.shelf.choose(name))
+    saved = workspace.shelf.open(card, choose_device(device))
+    graph = current.aligned(saved.entities, saved.relations)
+    if cache and graph is current:
+        cache.write(graph)
+    return Opened(saved, current, graph, cache)
+
+
+def current_graph(workspace: Workspace) -> tuple[Snapshot, Cache | None]:
+    """The leader reads it for all, so that all see the same, and only the leader has a cache."""
+    if workspace.server and team.spans_machines():
+        raise BadInput(
+            "A managed graph serves one machine only. Set NEO4J_URI to a server that all can reach,"
+            " and leave out -g."
+        )
+    database = workspace.existing  # connecting takes many small steps, which an import holds up
+    if team.size() > 1 and len(set(team.gathered(bookkeeping.database_id(database)))) > 1:
+        raise BadInput("The workers reach different databases. Give all the same NEO4J_URI.")
+    cache = Cache.of(workspace) if workspace.server and team.leads() else None
+    graph = cache.read() if cache else None
+    if graph is None and team.leads():
+        with ThreadPoolExecutor(1) as pool:  # PyTorch takes as long to import as a graph to read
+            pool.submit(import_module, "torch")
+            graph = workspace.snapshot()
+    sent, mapping = team.from_leader(lambda: (_detached(graph), workspace.mapping))
+    return (replace(sent, live=LiveDatabase(database, mapping)) if graph is None else graph), cache
+
+
+def _detached(graph: Snapshot | None) -> Snapshot:
+    assert graph is not None
+    return replace(graph, live=None)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
+from kbgraph import team
 from kbgraph.errors import BadInput
 from kbgraph.evaluation.report import Report
 from kbgraph.evidence.hardware import choose_device
@@ -14,6 +15,7 @@ from kbgraph.models.settings import Settings
 from kbgraph.models.shelf import default_name
 from kbgraph.models.workshop import Workshop
 from kbgraph.snapshot import Snapshot
+from kbgraph.steps.opening import current_graph
 from kbgraph.workspace import Workspace
 
 NO_REPORT = "Too few facts could be held out for a report, so take the scores as rough."
@@ -37,17 +39,19 @@ def train(
     if page and not page.parent.is_dir():
         raise BadInput(f"The report cannot be written, since there is no folder {page.parent}.")
     chosen = choose_device(device)
-    graph = workspace.snapshot()
+    graph, cache = current_graph(workspace)
     if settings.relation:
         graph.find_relation(settings.relation)
     with workspace.shelf.training(name, _fingerprint(graph, settings)) as checkpoints:
         model = kind.train(graph, settings, Workshop(chosen, checkpoints))
         workspace.shelf.save(name, settings, graph, model)
+    if cache:
+        cache.write(graph)
 
     summary, report = model.summary(graph), getattr(model, "report", None)
     if kind.calibrated:
         summary += report.lines() if report else [NO_REPORT]
-    if page and report:
+    if page and report and team.leads():
         from kbgraph.evaluation.page import write_page
 
         write_page(report, f"The model {name}, trained on {len(graph):,} facts", page)

@@ -1,7 +1,10 @@
 """Running the files of `cypher/` on a Neo4j database, with errors in a user's words."""
 
+import os
 from asyncio import CancelledError
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
@@ -14,6 +17,7 @@ from neo4j import exceptions
 from kbgraph.address import Address
 from kbgraph.errors import BadInput, ServerError
 
+Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 RETRY_SECONDS = 3  # enough to get past a deadlock, and short enough to report a dead server
@@ -31,6 +35,18 @@ def _cancelled_by_ctrl_c() -> Iterator[None]:
         yield
     except KeyboardInterrupt:
         raise CancelledError from None
+
+
+def overlapped(query: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+    """Several queries at a time, in order, since Neo4j Community gives a query one thread."""
+    threads = min(4, os.cpu_count() or 1)
+    with ThreadPoolExecutor(threads) as pool:
+        pending: deque[Future[Result]] = deque()
+        for job in jobs:
+            pending.append(pool.submit(query, job))
+            if len(pending) > threads:  # or results would pile up faster than they are used
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
 
 
 class Transaction:

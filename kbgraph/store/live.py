@@ -1,8 +1,6 @@
 """What a snapshot asks of its database later: walks from given entities, and literals."""
 
-import os
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -11,10 +9,10 @@ import neo4j
 import numpy as np
 import pandas as pd
 
-from kbgraph.arrays import Array
+from kbgraph.arrays import Array, batches
 from kbgraph.snapshot import Snapshot, Walks
 from kbgraph.store import bookkeeping
-from kbgraph.store.database import Database
+from kbgraph.store.database import Database, overlapped
 from kbgraph.store.mapping import Mapping
 
 BREADTH = 5000  # the most walks that one hop makes from a source
@@ -74,6 +72,7 @@ class LiveDatabase:
 
     def sharers(self, graph: Snapshot, sources: Array, steps: Array) -> Array:
         count = len(graph.relations)
+        hidden = graph.hidden[np.isin(graph.hidden[:, 1], steps % count)]
         parts = [np.empty((0, 2), np.int64)]
         for batch, [(positions, sharers)] in self._batched(
             "walks/sharers",
@@ -82,6 +81,7 @@ class LiveDatabase:
             4 * SOURCES_A_QUERY,
             outgoing=graph.relations[steps[steps < count]].tolist(),
             incoming=graph.relations[steps[steps >= count] - count].tolist(),
+            hidden=self._edges(graph, hidden),
             rare=RARE,
             most=SHARERS,
         ):
@@ -106,27 +106,22 @@ class LiveDatabase:
         return [not path or position in fetched for position, path in enumerate(hops)]
 
     def _edges(self, graph: Snapshot, rows: Array) -> list[str]:
-        found = self.database.row(
-            "walks/edges",
-            heads=graph.elements[rows[:, 0]].tolist(),
-            relations=graph.relations[rows[:, 1]].tolist(),
-            tails=graph.elements[rows[:, 2]].tolist(),
-        )
-        return list(found["edges"])
+        heads: dict[str, dict[str, list[str]]] = {}
+        ends = (graph.elements[rows[:, 0]], graph.relations[rows[:, 1]], graph.elements[rows[:, 2]])
+        for head, relation, tail in zip(*(end.tolist() for end in ends), strict=True):
+            heads.setdefault(head, {}).setdefault(tail, []).append(relation)
+        return list(self.database.row("walks/edges", heads=heads)["edges"])
 
     def _batched(
         self, query: str, graph: Snapshot, sources: Array, size: int, **parameters: Any
     ) -> Iterator[tuple[Array, list[neo4j.Record]]]:
-        """Several batches at a time, since Neo4j Community gives a query one thread."""
-
         parameters |= self.mapping.parameters()
 
         def run(batch: Array) -> tuple[Array, list[neo4j.Record]]:
             elements = graph.elements[batch].tolist()
             return batch, self.database.rows(query, sources=elements, **parameters)
 
-        with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-            yield from pool.map(run, np.array_split(sources, len(sources) // size + 1))
+        return overlapped(run, batches(sources, size))
 
 
 def _joined(rows: list[neo4j.Record], column: str, dtype: type) -> Array:

@@ -6,8 +6,8 @@ import numpy as np
 
 from kbgraph.arrays import Array
 from kbgraph.snapshot import Snapshot
-from kbgraph.store.database import Database, Transaction
-from kbgraph.store.mapping import Mapping
+from kbgraph.store.database import Transaction
+from kbgraph.store.live import LiveDatabase
 
 
 class Written(NamedTuple):
@@ -16,15 +16,12 @@ class Written(NamedTuple):
 
 
 def replace_proposals(
-    database: Database,
-    mapping: Mapping,
     graph: Snapshot,
     heads: Array,
     relations: list[str] | None,
     rows: Array,
     scores: Array,
     reasons: list[str],
-    *,
     model: str,
     run: str,
 ) -> Written:
@@ -32,9 +29,11 @@ def replace_proposals(
 
     The heads are sorted and the rows are grouped by head.
     """
+    live = graph.database
+    assert isinstance(live, LiveDatabase)
     entities, positions = np.unique(np.concatenate([heads, rows[:, 2]]), return_inverse=True)
     parameters = {
-        **mapping.parameters(),
+        **live.mapping.parameters(),
         "elements": graph.elements[entities].tolist(),
         "ids": graph.entities[entities].tolist(),
         "heads": positions[: len(heads)].tolist(),
@@ -51,4 +50,4 @@ def replace_proposals(
     def swap(tx: Transaction) -> Written:
         return Written(**tx.row("proposals/replace", **parameters))
 
-    return database.write(swap)
+    return live.database.write(swap)

@@ -2,28 +2,32 @@
 
 from dataclasses import replace
 
+import neo4j
 import numpy as np
 import pandas as pd
 
 from kbgraph.arrays import Array, distinct
 from kbgraph.progress import track
 from kbgraph.snapshot import Snapshot, no_rows
-from kbgraph.store.database import Database
+from kbgraph.store.database import Database, overlapped
 from kbgraph.store.entities import read_entities
 from kbgraph.store.live import LiveDatabase
 from kbgraph.store.mapping import Mapping
 
-HEADS_A_QUERY = 20_000
+HEADS_A_QUERY = 8000
 
 
 def read_snapshot(database: Database, mapping: Mapping) -> Snapshot:
     nodes = read_entities(database, mapping).sort_values("ids")
     elements = pd.Index(nodes["elements"])
 
-    pairs: dict[tuple[str, bool], list[Array]] = {}
-    for start in track(range(0, len(elements), HEADS_A_QUERY), "Reading the graph"):
+    def read(start: int) -> tuple[int, list[neo4j.Record]]:
         heads = elements[start : start + HEADS_A_QUERY].tolist()
-        rows = database.rows("snapshot/facts", heads=heads, excluded=mapping.excluded)
+        return start, database.rows("snapshot/facts", heads=heads, excluded=mapping.excluded)
+
+    pairs: dict[tuple[str, bool], list[Array]] = {}
+    starts = range(0, len(elements), HEADS_A_QUERY)
+    for start, rows in track(overlapped(read, starts), "Reading the graph", len(starts)):
         tails = elements.get_indexer(
             pd.Index([t for row in rows for t in row["tails"]], dtype="str")
         )

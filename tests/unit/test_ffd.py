@@ -30,8 +30,7 @@ def model(graph):
 
 def proposals(model, graph, head):
     everything = np.ones(len(graph.relations), bool)
-    [(_, found)] = model.discover(graph, graph.find_entities([head]), everything, 1000)
-    return found
+    return model.answerer(graph, everything, 1000)(graph.find_entities([head]))
 
 
 def test_the_missing_fact_comes_first(model, graph):

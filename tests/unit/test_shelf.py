@@ -23,7 +23,7 @@ def quick(graph):
 
 
 def everything(model, graph):
-    [(_, found)] = model.discover(graph, np.arange(40), np.ones(2, bool), 5)
+    found = model.answerer(graph, np.ones(2, bool), 5)(np.arange(40))
     return found.rows.tolist(), found.scores.tolist()
 
 

@@ -1,0 +1,46 @@
+"""Doing independent jobs on every thread of every worker."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import torch
+
+from kbgraph import team
+from kbgraph.progress import bar
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+JOBS_A_TURN = 8  # for each thread, before the workers swap results. It bounds the memory
+
+
+def dealt(work: Callable[[Job], Result], jobs: Sequence[Job], description: str) -> Iterator[Result]:
+    """Every job's result, in order. How many share the jobs changes no result.
+
+    NumPy, PyTorch and the compiled loops release the interpreter's lock, so threads will do.
+    """
+    size = JOBS_A_TURN * sum(team.gathered(torch.get_num_threads()))
+    with bar(description, len(jobs)) as advance:
+
+        def do(job: Job) -> Result:
+            result = work(job)
+            advance(team.size())
+            return result
+
+        for start in range(0, len(jobs), size):
+            turn = jobs[start : start + size]
+            shares = team.gathered(_on_threads(do, team.share(turn)))
+            yield from (shares[at % team.size()][at // team.size()] for at in range(len(turn)))
+
+
+def _on_threads(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+    threads = torch.get_num_threads()
+    if min(threads, len(jobs)) < 2:
+        return list(map(work, jobs))
+    try:
+        # Each thread would otherwise start as many more, and they would fight for the cores.
+        with ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+            return list(pool.map(work, jobs))
+    finally:
+        torch.set_num_threads(threads)
