@@ -23,7 +23,7 @@ FACT_ROLES = {
 }
 TELLING = {*COLUMNS, "subject", "predicate", "object", "source", "target", "from", "to"}
 CYPHER_TYPE = re.compile(r"type\(\w+\)")  # in the header of a download from Neo4j Browser
-FIX = "Add the header head, relation, tail in the file's order, or load it with"
+ADD_HEADER = "Add the header head, relation, tail in the file's order"
 
 
 def is_fact_header(row: list[str], option: str | None) -> bool:
@@ -44,10 +44,11 @@ def fact_columns(table: Table) -> dict[str, int]:
     found = find(table.header or [], _roles(option) if option else _paired(table.header or []))
     if missing := [role for role in COLUMNS if role not in found]:
         names = ", ".join(table.header or table.sample.to_numpy()[:1].flatten())[:200]
-        raise BadInput(
-            f"{label}: no column of the header ({names}) is the {missing[0]}. Rename the columns "
-            "head, relation and tail, or list those three in --columns, by their names."
+        fix = table.reading.advice(
+            "Rename the columns head, relation and tail",
+            "list those three in --columns, by their names",
         )
+        raise BadInput(f"{label}: no column of the header ({names}) is the {missing[0]}. {fix}")
     words = [word(name) for name in table.header or []]
     if twice := [role for role, position in found.items() if words.count(words[position]) > 1]:
         raise BadInput(f"{label}: two columns are named as the {twice[0]}. Rename one of them.")
@@ -83,36 +84,34 @@ def _roles(option: str | None) -> dict[str, list[str]]:
 
 def _by_content(table: Table) -> dict[str, int]:
     """The first three columns, unless the cells speak against that."""
-    label, filled = table.grid.label, table.filled
+    label, filled, advice = table.grid.label, table.filled, table.reading.advice
     if table.sample.empty:
         raise BadInput(f"{label} is empty. It needs one fact a row: head, relation, tail.")
     if len(filled) < len(COLUMNS):
+        utf_16 = advice(" If this is UTF-16, save it as UTF-8", "give --encoding utf-16-le")
         raise BadInput(
             f"{table.grid.place} {table.sample.index[0]}: a fact needs 3 cells (head, relation, "
             f"tail), and most rows have {len(filled)}. Separate them by tabs, commas or semicolons."
-            + (" If this is UTF-16, give --encoding utf-16-le." if _has_nul(table.sample) else "")
+            + (utf_16 if _has_nul(table.sample) else "")
         )
     first, second, third, *further = (table.sample[position] for position in filled)
     if _is_relation(third, rather_than=second, heads=first):
         order = "-,head,relation,tail" if further and first.is_unique else "head,tail,relation"
-        raise BadInput(
-            f"{label}: the third column looks like the relation. {FIX} --columns {order} "
-            "(or head,relation,tail to keep the usual order)."
-        )
+        option = f"load it with --columns {order} (or head,relation,tail to keep the usual order)"
+        fix = advice(ADD_HEADER, option)
+        raise BadInput(f"{label}: the third column looks like the relation. {fix}")
     if further:
         if second.nunique() > min(first.nunique(), third.nunique()):
-            raise BadInput(
-                f"{label} has {len(filled)} columns and no header. {FIX} --columns, such as "
-                "-,head,relation,tail."
-            )
+            fix = advice(ADD_HEADER, "load it with --columns, such as -,head,relation,tail")
+            raise BadInput(f"{label} has {len(filled)} columns and no header. {fix}")
         table.reading.notes.append(f"{label} has no header: its first 3 columns were read.")
     top = table.sample.iloc[0][filled[:3]]
     if second[1:].duplicated().any() and not any(
         c[1:].isin(top).any() for c in (first, second, third)
     ):
+        fix = advice("write it as head, relation, tail", f"load it with --columns {','.join(top)}")
         table.reading.notes.append(
-            f"{label}: the first row was read as a fact; if it is a header, "
-            f"load it with --columns {','.join(top)}."
+            f"{label}: the first row was read as a fact; if it is a header, {fix}"
         )
     return dict(zip(COLUMNS, filled, strict=False))
 

@@ -1,7 +1,9 @@
 """Reading whole sources. Everything is read and checked before anything is returned."""
 
+import logging
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,12 +12,15 @@ import pandas as pd
 from kbgraph.errors import BadInput
 from kbgraph.formats import limits, tables
 from kbgraph.formats.derived import with_derived
+from kbgraph.formats.files import RDF, File
 from kbgraph.formats.literals import read_literals
 from kbgraph.formats.reading import LITERAL_COLUMNS, Reading
 from kbgraph.formats.recipes import Recipe, is_recipe
 from kbgraph.formats.sources import Source, fact_batches, one_table
 from kbgraph.formats.writers import table_writer
 from kbgraph.triples import COLUMNS, Triples
+
+log = logging.getLogger(__name__)
 
 RENAMED = {"id": "source_id", "name": "source_name"}  # the key and the name are kbgraph's own
 
@@ -55,13 +60,14 @@ def read_dataset(
     if skip_bad and any(_same_file(skip_bad, source) for source in [*sources, names, literals]):
         raise BadInput(f"--skip-bad would overwrite {skip_bad}. Name a new file for the bad rows.")
     plan, sources = _resolved(recipe, sources)
-    advice = "Correct it, or load the other rows with --skip-bad FILE."
-    reading = Reading(columns or plan.columns, encoding, dates, decimal, bool(skip_bad), advice)
+    reading = Reading(
+        columns or plan.columns, encoding, dates, decimal, bool(skip_bad), has_options=True
+    )
     for source, read in [(names, tables.read_names), (literals, read_literals)]:
         if source is not None:
             with one_table(source) as table:
                 read(table, reading)
-    facts, rows = _encoded(fact_batches(sources, plan, split, reading))
+    facts, rows = _encoded(fact_batches(sources, plan, split, reading), reading)
     facts = with_derived(facts, plan.derived, reading.notes)
     if sources and not rows:
         reading.notes.append("No facts were found.")
@@ -77,21 +83,31 @@ def read_dataset(
 def read_facts(source: Source) -> Triples:
     """The facts of a test file, or the test split of a folder, an archive or a recipe."""
     plan, sources = _resolved(None, [source])
-    return _encoded(fact_batches(sources, plan, "test", Reading(plan.columns)))[0]
+    with _reported(Reading(plan.columns)) as reading:
+        return _encoded(fact_batches(sources, plan, "test", reading), reading)[0]
 
 
 def read_ids(source: Source) -> list[str]:
     """One id a line. Commas and semicolons belong to the id."""
-    with one_table(source) as file:
-        return tables.read_id_list(file, Reading())
+    with one_table(source) as file, _reported(Reading()) as reading:
+        return tables.read_id_list(file, reading)
 
 
 def read_table(source: Source) -> pd.DataFrame:
     """Facts and their further columns (named in lower case), as text, indexed by line number."""
-    with one_table(source) as file:
-        found = tables.fact_tables(file, Reading())
+    with one_table(source) as file, _reported(Reading()) as reading:
+        if isinstance(file, File) and file.format in {*RDF, ".graphml"}:
+            raise BadInput(f"{file.label} is a graph, not a table. Give the facts as .tsv or .csv.")
+        found = tables.fact_tables(file, reading)
         batches = [batch for table in found for batch in tables.facts_of(table, further=True)]
     return _joined(batches, COLUMNS).fillna("").rename_axis("line")
+
+
+@contextmanager
+def _reported(reading: Reading) -> Iterator[Reading]:
+    yield reading
+    for note in dict.fromkeys(reading.notes):
+        log.info("%s", note)
 
 
 def _resolved(
@@ -110,7 +126,7 @@ def _resolved(
     return Recipe.named(os.fspath(recipe)) if recipe else Recipe(), resolved
 
 
-def _encoded(batches: Iterator[pd.DataFrame]) -> tuple[Triples, int]:
+def _encoded(batches: Iterator[pd.DataFrame], reading: Reading) -> tuple[Triples, int]:
     """The distinct facts, and the number of rows."""
     sizes: list[int] = []
 
@@ -120,9 +136,10 @@ def _encoded(batches: Iterator[pd.DataFrame]) -> tuple[Triples, int]:
 
     facts = Triples.from_frames(map(counted, batches))
     if len(facts.relations) > limits.RELATIONS:
+        fix = reading.advice("Check the order of the columns", "set it with --columns")
         raise BadInput(
             f"The facts have {len(facts.relations):,} relations, and the limit is "
-            f"{limits.RELATIONS:,}. Check the order of the columns, which --columns sets."
+            f"{limits.RELATIONS:,}. {fix}"
         )
     return facts, sum(sizes)
 

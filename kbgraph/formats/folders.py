@@ -66,5 +66,6 @@ def _of_split(label: str, files: list[File], split: str, reading: Reading) -> li
     if split not in splits:
         raise NotFound.among("split", split, [*splits, "all"])
     if len(splits) > 1:
-        reading.notes.append(f"Only the {split} split of {label} was read; --split all reads all.")
+        others = "; --split all reads all" if reading.has_options else ""
+        reading.notes.append(f"Only the {split} split of {label} was read{others}.")
     return [file for file in files if _split(file) == split]

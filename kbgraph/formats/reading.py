@@ -11,11 +11,12 @@ from kbgraph.errors import BadInput
 from kbgraph.formats import limits
 from kbgraph.formats.files import File
 from kbgraph.formats.text import Text
+from kbgraph.store.mapping import PROPOSAL, REJECTION
 
 Cells: TypeAlias = "pd.Series[str]"
 Mask: TypeAlias = "pd.Series[bool]"
 
-RESERVED_RELATIONS = ["DISCOVERED_FACT", "REJECTED_FACT"]
+RESERVED_RELATIONS = [PROPOSAL, REJECTION]
 LITERAL_COLUMNS = ["id", "property", "value"]
 
 
@@ -26,7 +27,7 @@ class Reading:
     dates: str | None = None
     decimal: str | None = None
     skipping: bool = False
-    advice: str = "Correct it."  # what to do about a bad row
+    has_options: bool = False  # only `load` has the options that settle a doubt
 
     names: list[pd.DataFrame] = field(default_factory=list)  # id, name; an id's first name wins
     literals: list[pd.DataFrame] = field(default_factory=list)
@@ -34,12 +35,16 @@ class Reading:
     notes: list[str] = field(default_factory=list)
     layout: list[str] = field(default_factory=list)
 
+    def advice(self, change: str, option: str) -> str:
+        """A sentence on what to change in the file, with the option that would do instead."""
+        return f"{change}, or {option}." if self.has_options else f"{change}."
+
     def text(self, file: File) -> Text:
-        text = Text(file, self.encoding)
+        advice = self.advice("Save it as UTF-8", "name its encoding with --encoding")
+        text = Text(file, self.encoding, advice)
         if text.encoding == "cp1252" and not self.encoding:
             self.notes.append(
-                f"{file.label} is not UTF-8, so it was read as Windows-1252; "
-                "--encoding names another encoding."
+                f"{file.label} is not UTF-8, so it was read as Windows-1252. Wrong? {advice}"
             )
         return text
 
@@ -51,7 +56,8 @@ class Reading:
         if rows.empty:
             return
         if not self.skipping:
-            raise BadInput(f"{place} {rows.index[0]}: {cause}. {self.advice}")
+            advice = self.advice("Correct it", "load the other rows with --skip-bad FILE")
+            raise BadInput(f"{place} {rows.index[0]}: {cause}. {advice}")
         text = ["\t".join(map(str, row)).rstrip("\t") for row in rows.to_numpy()]
         file = place.rpartition(", ")[0]
         columns = {"file": file, "line": rows.index, "cause": cause, "row": text}

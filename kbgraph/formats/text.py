@@ -24,6 +24,7 @@ UNDECODED = re.compile("[\udc80-\udcff]")  # what `surrogateescape` leaves for a
 class Text:
     file: File
     given_encoding: str | None = None
+    advice: str = "Save it as UTF-8."  # for bytes of another encoding
 
     @cached_property
     def encoding(self) -> str:
@@ -49,7 +50,7 @@ class Text:
                     cause = f"is over {limits.LINE_CHARACTERS:,} characters long. Is this text?"
                     raise self._error(number, block[:-1], cause)
                 if not block.isascii() and (bad := UNDECODED.search(block)):
-                    cause = f"is not {encoding} text. Name the file's encoding with --encoding."
+                    cause = f"is not {encoding} text. {self.advice}"
                     raise self._error(number, block[: bad.start()], cause)
                 ended = pa.array([_with_newlines(block).removesuffix("\n")], pa.large_string())
                 lines = pc.split_pattern(ended, "\n").flatten()

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from kbgraph.errors import BadInput, NotFound
-from kbgraph.formats import read_dataset, read_ids, read_table, text
+from kbgraph.formats import read_dataset, read_facts, read_ids, read_table, text
 
 FACTS = {("Zoë", "knows", "Smith, J"), ("007", "knows", "Zoë")}
 CLEAN = "Zoë\tknows\tSmith, J\n007\tknows\tZoë\n"
@@ -149,3 +149,30 @@ def test_an_empty_list_of_ids_is_refused(save):
 
 def test_a_first_id_may_look_like_a_comment(save, facts):
     assert len(facts(save("facts.tsv", "# 1\tr\tb\nb\tr\tc\n"))) == 2
+
+
+@pytest.mark.parametrize("read", [read_facts, read_table, read_ids])
+def test_every_reader_reports_its_notes(save, caplog, read):
+    caplog.set_level("INFO", "kbgraph")
+    read(save("rows.tsv", "Zoë\tr\tb".encode("cp1252")))
+    assert "read as Windows-1252" in caplog.text
+    assert "--" not in caplog.text
+
+
+@pytest.mark.parametrize("read", [read_facts, read_table])
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"a\tb\tr\nb\tc\tr\nc\ta\tr\n",
+        b"head\tlink\ttail\na\tr\tb\n",
+        b"a\tr\t\x81\n",
+        b"a\tr\tb\nb\tr\tc\nc\tr\n",
+        "a,r\n".encode("utf-16-le"),
+    ],
+)
+def test_only_load_is_told_of_its_options(save, read, content):
+    with pytest.raises(BadInput, match="--"):
+        read_dataset([path := save("rows.tsv", content)])
+    with pytest.raises(BadInput) as error:
+        read(path)
+    assert "--" not in str(error.value)
