@@ -15,15 +15,20 @@ LITERAL_ROLES = {
     "property": ["property", "attribute", "predicate", "relation"],
     "value": ["value", "literal", *FACT_ROLES["tail"]],
 }
+JUDGED_ROWS = 1000
+FEW_ROWS = 5  # in more rows than this, a long table would repeat an id or a property
 
 
 def read_literals(source: File | pd.DataFrame, reading: Reading) -> None:
     """Read the long form (id, property, value) or the wide one (a column a property)."""
     for table in open_tables(source, reading, _names_a_key):
         columns = find(table.header or [], LITERAL_ROLES)
-        if table.header is None and _is_long(table):
-            columns = dict(zip(LITERAL_COLUMNS, table.filled, strict=True))
+        if len(columns) < len(LITERAL_COLUMNS) and not table.grid.header:
+            plain = table.headless() if table.header else table  # `ID born 1809` is no header
+            if len(table.filled) == len(LITERAL_COLUMNS) and _is_long(plain, table.filled):
+                table, columns = plain, dict(zip(LITERAL_COLUMNS, table.filled, strict=True))
         if len(columns) == len(LITERAL_COLUMNS):
+            _refuse_further(table, columns)
             rows = pd.concat(table.rows(columns))
         else:
             rows = _melted(table if table.header else table.under_first_full_row())
@@ -48,23 +53,45 @@ def _names_a_key(row: list[str]) -> bool:
     return len(cells) > 1 and (word(cells[0]) in KEYS or len(find(row, LITERAL_ROLES)) == 3)
 
 
-def _is_long(table: Table) -> bool:
-    """Whether three columns with no known header are id, property and value."""
-    if len(table.filled) != len(LITERAL_COLUMNS) or "id" in map(word, table.sample.iloc[0]):
+def _refuse_further(table: Table, columns: dict[str, int]) -> None:
+    """A wide table may have columns called property and value too."""
+    if table.header and (further := sorted(set(table.filled) - set(columns.values()))):
+        name, value = (table.header[columns[role]] for role in ("property", "value"))
+        raise BadInput(
+            f"{table.grid.label} has the column {table.header[further[0]]!r} beside {name!r} and "
+            f"{value!r}. If each column is a property, rename {value!r}. If not, keep only three."
+        )
+
+
+def _is_long(table: Table, columns: list[int]) -> bool:
+    """Whether three columns are id, property and value, with no header above them."""
+    rows = table.sample[columns][:JUDGED_ROWS].drop_duplicates()
+    ids, middle, last = (rows[position].tolist() for position in columns)
+    top = [ids[0], middle[0], last[0]]
+    if 2 * sum(not _may_be_property(cell) for cell in middle) >= len(middle):
         return False
-    _, middle, last = (table.sample[position].tolist() for position in table.filled)
-    if 2 * sum(bool(values.readings(cell)) for cell in middle[:100]) >= len(middle[:100]):
-        return False  # numbers and dates name no property
-    if middle[0] in middle[1:] or values.readings(last[0]) or len(middle) == 1:
+    if middle[0] in middle[1:]:
+        return True
+    if _names_a_key(top) or "id" in map(word, top):
+        unrepeated = len(set(ids)) == len(ids) > FEW_ROWS and 2 * len(set(middle)) > len(middle)
+        if unrepeated or ("id" in top and not values.readings(last[0])):
+            return False
+    elif values.readings(last[0]) or len(middle) == 1:
         return True
     raise BadInput(
         f"{table.grid.label}: the first row may be a header or a value. Add the header "
-        "id, property, value, or call the column of ids `id`."
+        "id, property, value, or else call the column of ids `id` and the others by words."
     )
 
 
+def _may_be_property(cell: str) -> bool:
+    return bool(cell) and not cell.isdigit() and not values.readings(cell)
+
+
 def _is_data(row: list[str]) -> bool:
-    return not _names_a_key(row) and any(map(values.readings, row))
+    """Years may head columns, but only beside `id`: `ID 1890 1.8` is a row."""
+    typed = [bool(values.readings(cell)) for cell in row if cell]
+    return "id" not in row and (all(typed[1:]) if _names_a_key(row) else any(typed))
 
 
 def _melted(table: Table) -> pd.DataFrame:
@@ -72,7 +99,7 @@ def _melted(table: Table) -> pd.DataFrame:
     if len(table.filled) < 2 or (not table.grid.header and _is_data(header)):
         raise BadInput(
             f"{table.grid.label} is not a table of literals. It needs the columns id, property and "
-            "value, or a header with id and one column a property."
+            "value, or a header with `id` and one column a property."
         )
     key = find(header, {"id": KEYS}).get("id", table.filled[0])
     others = {f"column {p + 1}": p for p in table.filled if p != key}

@@ -23,6 +23,7 @@ class Table:
     title: pd.DataFrame  # the rows above the header
     sample: pd.DataFrame  # the first batch of data, from which the columns are judged
     rest: Iterator[pd.DataFrame]
+    start: pd.DataFrame  # the first batch whole, with its title and header
 
     @classmethod
     def of(cls, grid: Grid, reading: Reading, is_header: Callable[[list[str]], bool]) -> Self:
@@ -30,16 +31,17 @@ class Table:
         rest = (batch for batch in batches if len(batch))
         sample = next(rest, pd.DataFrame())
         if grid.header is not None:
-            return cls(grid, reading, grid.header, sample[:0], sample, rest)
+            return cls(grid, reading, grid.header, sample[:0], sample, rest, sample)
         top = sample[:TITLE_ROWS].to_numpy().tolist()
         for position, row in enumerate(top):
             if is_header(row):
-                return cls(grid, reading, row, sample[:position], sample[position + 1 :], rest)
+                title, data = sample[:position], sample[position + 1 :]
+                return cls(grid, reading, row, title, data, rest, sample)
         widths = [sum(map(bool, row)) for row in top]
         remarks = 0
         while top and REMARK.match(top[remarks][0]) and widths[remarks] != widths[-1]:
             remarks += 1
-        return cls(grid, reading, None, sample[:remarks], sample[remarks:], rest)
+        return cls(grid, reading, None, sample[:remarks], sample[remarks:], rest, sample)
 
     def under_first_full_row(self) -> Self:
         """The table for a header of unknown names: the first row that is as full as any."""
@@ -49,6 +51,12 @@ class Table:
         title = pd.concat([self.title, self.sample[:position]])
         header = self.sample.iloc[position].tolist()
         return replace(self, header=header, title=title, sample=self.sample[position + 1 :])
+
+    def headless(self) -> Self:
+        """The table for a header that is data after all. Short rows at the top stay a title."""
+        widths = (self.start[:TITLE_ROWS] != "").sum(axis=1)
+        position = int((widths >= len(self.filled)).argmax())
+        return replace(self, header=None, title=self.start[:position], sample=self.start[position:])
 
     @property
     def filled(self) -> list[int]:

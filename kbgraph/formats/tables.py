@@ -63,15 +63,19 @@ def facts_of(table: Table, *, further: bool = False) -> Iterator[pd.DataFrame]:
 
 
 def read_names(source: File | pd.DataFrame, reading: Reading) -> None:
-    def is_header(row: list[str]) -> bool:
-        return len(find(row, NAME_ROLES)) == 2 or bool({"id", "ID", "name", "Name"} & set(row))
-
-    for table in open_tables(source, reading, is_header):
+    # One known word makes no header, since `ID Idaho` is a row. A header that is read as a row
+    # only names an id that no fact has.
+    for table in open_tables(source, reading, _is_names_header):
         columns = find(table.header or [], NAME_ROLES)
         if len(columns) < 2 and len(table.filled) != 2:
             raise BadInput(
                 f"{table.grid.label} does not hold names. It needs two columns, id and name, "
                 "or a header with those words."
+            )
+        if table.header is None and _may_be_reversed(table):
+            raise BadInput(
+                f"{table.grid.label}: the first row may be a header or a name. Give the file the "
+                "header id, name, in its own order."
             )
         if len(columns) < 2:
             others = [position for position in table.filled if position not in columns.values()]
@@ -83,11 +87,25 @@ def read_names(source: File | pd.DataFrame, reading: Reading) -> None:
 
 
 def read_id_list(source: File | pd.DataFrame, reading: Reading) -> list[str]:
+    def is_header(row: list[str]) -> bool:
+        """A lone word is an id, even `id` or `head`."""
+        return _is_names_header(row) or is_fact_header(row, None)
+
     ids: list[str] = []
-    for table in open_tables(source, reading, lambda row: word(row[0]) in {"id", "head"}, "\t"):
+    for table in open_tables(source, reading, is_header, "\t"):
         columns = find(table.header or [], {"id": KEYS}) or {"id": min(table.filled, default=0)}
         for batch in table.rows(columns):
             ids += reading.checked(table.grid.place, batch, ["id"])["id"].tolist()
         if not ids:
             raise BadInput(f"{table.grid.label} is empty. It needs one id a line.")
     return ids
+
+
+def _is_names_header(row: list[str]) -> bool:
+    return len(find(row, NAME_ROLES)) == len(NAME_ROLES)
+
+
+def _may_be_reversed(table: Table) -> bool:
+    """Whether the first row, if it is a header, puts the names before the ids."""
+    first, second = table.sample.iloc[0][table.filled]
+    return word(first) == "name" or word(second) == "id"

@@ -112,7 +112,7 @@ def test_a_missing_file(tmp_path):
         read_dataset([tmp_path / "none.tsv"])
 
 
-@pytest.mark.parametrize("content", ["a, b\r\n\r\nc;d\r\n007", 'id\n"a, b"\nc;d\n007\n'])
+@pytest.mark.parametrize("content", ["a, b\r\n\r\nc;d\r\n007", '"a, b"\nc;d\n007\n'])
 def test_an_id_is_a_whole_line(save, content):
     assert read_ids(save("heads.txt", content)) == ["a, b", "c;d", "007"]
 
@@ -137,9 +137,15 @@ def test_a_doubtful_reading_is_pointed_out(save, content, note):
     assert note in read_dataset([save("facts.tsv", content)]).notes[0]
 
 
-def test_ids_above_a_header_word_are_not_dropped_as_a_title(save):
-    with pytest.raises(BadInput, match="line 1: a full row stands above the header"):
-        read_ids(save("heads.txt", "arm\nhead\nleg\n"))
+@pytest.mark.parametrize("ids", ["ID WA", "id de", "head arm", "arm head leg"])
+@pytest.mark.parametrize("line", ["{}\n", "{}\tIts name\n"])
+def test_an_id_that_looks_like_a_header_is_an_id(save, ids, line):
+    assert read_ids(save("heads.txt", "".join(map(line.format, ids.split())))) == ids.split()
+
+
+@pytest.mark.parametrize("content", ["Name\tID\nAnn\ta\n", "head\trelation\ttail\na\tr\tb\n"])
+def test_ids_from_a_column_of_a_table(save, content):
+    assert read_ids(save("heads.tsv", content)) == ["a"]
 
 
 def test_an_empty_list_of_ids_is_refused(save):

@@ -121,7 +121,36 @@ def test_a_wide_table_needs_its_header(save):
         read_dataset([], literals=save("l.csv", "a,1809,1.8\nb,1815,1.7\n"))
 
 
-def test_one_known_word_makes_a_header_of_names(save):
-    assert read_dataset([], names=save("n.csv", "name,person\nAnn,a\n")).names.to_dict() == {
-        "a": "Ann"
-    }
+@pytest.mark.parametrize("id_", ["ID", "id", "key", "head"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_id_that_looks_like_a_header_keeps_its_row(save, literals, id_, order):
+    names = save("n.tsv", "".join([f"{id_}\tIdaho\n", "WA\tWashington\n"][::order]))
+    rows = save("l.tsv", "".join([f"{id_}\tcapital\tBoise\n", "WA\tcapital\tOlympia\n"][::order]))
+    dataset = read_dataset([], names=names, literals=rows)
+    assert dataset.names.to_dict() == {id_: "Idaho", "WA": "Washington"}
+    assert literals(dataset) == {(id_, "capital", "Boise"), ("WA", "capital", "Olympia")}
+
+
+@pytest.mark.parametrize(
+    ("option", "content"),
+    [
+        ("names", "name,person\nAnn,a\n"),
+        ("literals", "ID,capital,Boise\nWA,motto,Alki\n"),
+        ("literals", "id,speakers,199\nde,family,Germanic\n"),
+        ("literals", "ID,1890,1.8\nWA,1889,7.8\n"),
+    ],
+)
+def test_a_first_row_that_reads_both_ways_is_refused(save, option, content):
+    with pytest.raises(BadInput, match="header"):
+        read_dataset([], **{option: save("rows.csv", content)})
+
+
+def test_a_wide_table_of_text_shows_itself_by_repeating_nothing(save):
+    rows = "".join(f"e{n},town {n},x\n" for n in range(9))
+    dataset = read_dataset([], literals=save("l.csv", f"ID,City,Land\n{rows}"))
+    assert set(dataset.literals["property"]) == {"City", "Land"}
+
+
+def test_no_column_is_lost_beside_property_and_value(save):
+    with pytest.raises(BadInput, match="the column 'built' beside 'property' and 'value'"):
+        read_dataset([], literals=save("l.csv", "id,property,value,built\na,villa,900,1920\n"))

@@ -35,7 +35,7 @@ def test_a_workbook_of_literals_or_ids(tmp_path, literals):
     path = workbook(tmp_path / "l.xlsx", data=[["id", "born", "m"], [7, date(1912, 6, 23), 1.755]])
     expected = {("7", "born", "1912-06-23"), ("7", "m", 1.755)}
     assert literals(read_dataset([], literals=path)) == expected
-    assert read_ids(path) == ["7"]
+    assert read_ids(workbook(tmp_path / "h.xlsx", data=[[7], ["ID"]])) == ["7", "ID"]
 
 
 def test_json_numbers_are_ids_as_written_and_keys_come_in_any_order(save, facts):
