@@ -74,7 +74,8 @@ def _is_long(table: Table, columns: list[int]) -> bool:
         return True
     if _names_a_key(top) or "id" in map(word, top):
         unrepeated = len(set(ids)) == len(ids) > FEW_ROWS and 2 * len(set(middle)) > len(middle)
-        if unrepeated or ("id" in top and not values.readings(last[0])):
+        plain_header = "id" in top and not values.readings(last[0])
+        if unrepeated or plain_header or not all(map(_may_be_property, middle)):
             return False
     elif values.readings(last[0]) or len(middle) == 1:
         return True
