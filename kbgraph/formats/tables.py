@@ -51,15 +51,33 @@ def fact_tables(source: File | pd.DataFrame, reading: Reading) -> list[Table]:
 
 
 def facts_of(table: Table, *, further: bool = False) -> Iterator[pd.DataFrame]:
-    """Batches of checked facts, with the other named columns if `further`."""
+    """Batches of checked facts, with all the other columns if `further`."""
     if table.header == []:  # JSON Lines names its columns only in its rows
         return
-    columns = fact_columns(table)
-    for position, name in enumerate(table.header or [] if further else []):
-        if name and position not in columns.values():
-            columns.setdefault(name.lower(), position)
-    for batch in table.rows(columns):
-        yield table.reading.checked(table.grid.place, batch, COLUMNS)
+    columns, place = fact_columns(table), table.grid.place
+    others = _further_columns(table, columns)
+    if not further:
+        others = {name: position for name, position in others.items() if name == "verdict"}
+    for batch in table.rows(columns | others):
+        if others and not further:
+            rejected = batch["verdict"].str.lower() == "no"
+            cause = "the verdict is no, so the row is not a fact"
+            batch = table.reading.without(place, batch, rejected, cause)[COLUMNS]
+        yield table.reading.checked(place, batch, COLUMNS)
+
+
+def _further_columns(table: Table, taken: dict[str, int]) -> dict[str, int]:
+    """By name in lower case, or by number where the name is missing or used already."""
+    names = dict(enumerate(map(str.lower, table.header or [])))
+    if list(names.values()).count("verdict") > 1:
+        raise BadInput(f"{table.grid.label} has two columns named verdict. Keep one.")
+    columns: dict[str, int] = {}
+    for position in range(max(table.filled, default=-1) + 1):
+        if position not in taken.values():
+            name = names.get(position, "")
+            free = name and name not in taken and name not in columns
+            columns[name if free else f"column {position + 1}"] = position
+    return columns
 
 
 def read_names(source: File | pd.DataFrame, reading: Reading) -> None:

@@ -10,6 +10,7 @@ import pandas as pd
 from kbgraph.errors import BadInput
 from kbgraph.steps import choosing, listing
 from kbgraph.steps.choosing import Facts, Filters
+from kbgraph.steps.verdict_tables import unread_columns, with_verdicts
 from kbgraph.store import bookkeeping, claims
 from kbgraph.store.claims import Claim, Fact, State
 from kbgraph.store.database import Database, Reader, Transaction
@@ -19,7 +20,6 @@ from kbgraph.store.mirrors import Mirrors
 from kbgraph.triples import COLUMNS
 from kbgraph.workspace import Workspace
 
-VERDICTS = {word: state for state, word in listing.WORDS.items() if word}
 COMMANDS = {State.ACCEPTED: "accept", State.REJECTED: "reject"}
 
 
@@ -44,7 +44,13 @@ def judge(
             workspace.confirm(f"This will {command} {len(given):,} proposals.", yes=yes)
     else:
         given = choosing.table_of(facts)
-    table = _with_verdicts(given, verdict)
+    table = with_verdicts(given, verdict)
+    if unread := unread_columns(given):
+        workspace.confirm(
+            f"No column is named `verdict`, so this will {command} all {len(table):,} rows,"
+            f" whatever {unread[0]!r} says.",
+            yes=yes,
+        )
 
     database, mapping = workspace.existing, workspace.mapping
     rejected = table["relation"][table["verdict"] == State.REJECTED]
@@ -122,23 +128,6 @@ def _plan(reader: Reader, mapping: Mapping, table: pd.DataFrame, mirrors: dict[s
                 plan.verdicts[mirror].details["mirror"] = fact.relation
     plan.closed = [c for c in found if c.state is State.OPEN and c.fact in plan.verdicts]
     return plan
-
-
-def _with_verdicts(table: pd.DataFrame, command: State) -> pd.DataFrame:
-    """The rows to judge. A `verdict` column decides for each row, though `reject` accepts none."""
-    if "verdict" not in table:
-        for name in table.columns.difference([*COLUMNS, "head_name", "tail_name"]):
-            if table[name].str.lower().isin(VERDICTS).any():
-                raise BadInput(f"The column {name!r} looks like verdicts. Rename it `verdict`.")
-        return table[COLUMNS].assign(verdict=command)
-    words = table["verdict"].str.strip().str.lower()
-    if len(bad := table["verdict"][~words.isin(["", *VERDICTS])]):
-        raise BadInput(
-            f"Line {bad.index[0]}: the verdict is {bad.iloc[0]!r}. Write yes or no, or leave it"
-            " blank. Nothing was changed."
-        )
-    judged = table[COLUMNS].assign(verdict=words.map(VERDICTS))
-    return judged[judged["verdict"].isin([State.REJECTED, command])]
 
 
 def _confirm_unproposed(workspace: Workspace, facts: list[tuple[str, ...]], *, yes: bool) -> None:
