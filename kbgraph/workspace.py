@@ -100,7 +100,8 @@ class Workspace:
             raise NeedsConsent(f"{question}\nNothing was changed. To agree, pass --yes (yes=True).")
 
     def refuse_if_attached(self, command: str) -> None:
-        if self.mapping.attached:
+        meta = bookkeeping.read_meta(self.database) if self.exists else None
+        if self.mapping.attached or (meta and meta.attached):
             raise BadInput(
                 f"This graph is attached, and kbgraph leaves its facts to you, so `{command}` is"
                 " refused. Use another graph (-g NAME), or `kbgraph detach` first."

@@ -17,6 +17,7 @@ FORMAT = 1
 class Meta(NamedTuple):
     format: int
     links: list[str]
+    attached: bool  # by this machine or another
 
 
 class Counts(NamedTuple):
