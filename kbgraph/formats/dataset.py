@@ -12,7 +12,7 @@ import pandas as pd
 from kbgraph.errors import BadInput
 from kbgraph.formats import limits, tables
 from kbgraph.formats.derived import with_derived
-from kbgraph.formats.files import RDF, File
+from kbgraph.formats.files import GRAPHS, File
 from kbgraph.formats.literals import read_literals
 from kbgraph.formats.reading import LITERAL_COLUMNS, Reading
 from kbgraph.formats.recipes import Recipe, is_recipe
@@ -96,7 +96,7 @@ def read_ids(source: Source) -> list[str]:
 def read_table(source: Source) -> pd.DataFrame:
     """Facts and their further columns (named in lower case), as text, indexed by line number."""
     with one_table(source) as file, _reported(Reading()) as reading:
-        if isinstance(file, File) and file.format in {*RDF, ".graphml"}:
+        if isinstance(file, File) and file.format in GRAPHS:
             raise BadInput(f"{file.label} is a graph, not a table. Give the facts as .tsv or .csv.")
         found = tables.fact_tables(file, reading)
         batches = [batch for table in found for batch in tables.facts_of(table, further=True)]

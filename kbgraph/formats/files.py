@@ -20,6 +20,7 @@ COMPRESSIONS = {".gz", ".bz2", ".xz", ".zst"}
 SPREADSHEETS = {".xlsx", ".xlsm", ".xls", ".ods"}
 JSON_LINES = {".jsonl", ".ndjson"}
 RDF = {".nt", ".nq", ".ttl"}
+GRAPHS = {*RDF, ".graphml"}
 SUFFIXES = {
     ".tsv",
     ".tab",

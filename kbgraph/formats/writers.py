@@ -15,7 +15,7 @@ from xopen import xopen
 from kbgraph.atomic import replacing
 from kbgraph.errors import BadInput, NotFound
 from kbgraph.formats.delimited_writer import benchmark_writer, delimited_writer
-from kbgraph.formats.files import uncompressed
+from kbgraph.formats.files import GRAPHS, uncompressed
 from kbgraph.formats.grid import Write
 from kbgraph.triples import COLUMNS
 
@@ -29,7 +29,7 @@ def table_writer(
     `suffix` gives the format where the name should not.
     """
     path = Path(path)
-    suffix = suffix or uncompressed(path).suffix.lower()
+    suffix = suffix or format_of(path)
     if suffix not in WRITERS:
         raise BadInput(f"The name {path} shows no format. End it in one of {', '.join(WRITERS)}.")
     if not path.parent.is_dir():
@@ -56,6 +56,10 @@ def table_writer(
         yield append
         if not sizes:
             write(blank[0])
+
+
+def format_of(path: Path) -> str:
+    return uncompressed(path).suffix.lower()
 
 
 def write_table(frame: pd.DataFrame, path: str | os.PathLike[str], *, header: bool = True) -> None:
@@ -113,6 +117,7 @@ WRITERS: dict[str, Writer] = {
     ".nt": _ntriples,
     ".graphml": _graphml,
 }
+TABLES = [suffix for suffix in WRITERS if suffix not in GRAPHS]
 HEADERLESS: dict[str, Writer] = {
     ".tsv": benchmark_writer,
     ".txt": benchmark_writer,

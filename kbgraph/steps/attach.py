@@ -12,7 +12,7 @@ from kbgraph.errors import BadInput, NotFound
 from kbgraph.steps import choosing, listing
 from kbgraph.store import bookkeeping, claims, entities, survey
 from kbgraph.store.claims import State
-from kbgraph.store.database import Transaction
+from kbgraph.store.database import Database, Transaction
 from kbgraph.store.mapping import Mapping
 from kbgraph.workspace import Workspace
 
@@ -63,7 +63,10 @@ def attach(
     relations["skipped"] += left_out
     if not relations["used"].any():
         raise BadInput("No edge joins two of these nodes. Add a --key for the labels they lead to.")
-    counts = adopt(workspace, mapping)
+    counts = count_keyed(database, mapping)
+    if bookkeeping.read_meta(database) and claims.open_kinds(database).size:
+        bookkeeping.note_mapping(database, mapping)
+    mapping.write(workspace.folder)
 
     used = {label: {keyed[label], shown[label], *read.get(label, [])} for label in keyed}
     unread = [sorted(set(p) - used.get(str(n), set())) for n, p in labels["properties"].items()]
@@ -71,9 +74,8 @@ def attach(
     return Attached(mapping, report.assign(unread=pd.Series(unread, labels.index)), relations)
 
 
-def adopt(workspace: Workspace, mapping: Mapping) -> "pd.Series[int]":
-    """Keep the mapping if its keys tell the nodes apart, and count the entities of each label."""
-    database = workspace.database
+def count_keyed(database: Database, mapping: Mapping) -> "pd.Series[int]":
+    """The number of entities of each label. Refuses keys that do not tell the nodes apart."""
     found = survey.keys(database, mapping)
     for label, key in mapping.keys.items():
         if not found["keyed"][label]:
@@ -81,9 +83,6 @@ def adopt(workspace: Workspace, mapping: Mapping) -> "pd.Series[int]":
         if found["mistyped"][label]:
             raise BadInput(f"{label}.{key} is not always text or an integer. Choose another --key.")
     entities.read_entities(database, mapping)  # refuses duplicates
-    if bookkeeping.read_meta(database) and claims.open_kinds(database).size:
-        bookkeeping.note_mapping(database, mapping)
-    mapping.write(workspace.folder)
     return found["keyed"]
 
 
@@ -95,6 +94,10 @@ def detach(workspace: Workspace, output: Path | None, *, yes: bool) -> Path | No
     written = bookkeeping.read_meta(database)
     if not (written or mapping.attached):
         raise NotFound("kbgraph has added nothing to this graph, and it is not attached.")
+    path = output or workspace.folder / f"verdicts-{datetime.now(UTC):%Y%m%d-%H%M%S}.tsv"
+    if path.exists():
+        raise BadInput(f"{path} exists already. Name a new file for the verdicts.")
+    listing.check_holds_verdicts(path)
     counts = bookkeeping.count(database, mapping)
     workspace.confirm(
         f"This will delete {counts.proposals:,} proposals, {counts.rejections:,} rejections,"
@@ -102,13 +105,10 @@ def detach(workspace: Workspace, output: Path | None, *, yes: bool) -> Path | No
         " ones too, and the verdicts are saved to a file.",
         yes=yes,
     )
-    path = output or workspace.folder / f"verdicts-{datetime.now(UTC):%Y%m%d-%H%M%S}.tsv"
-    if path.exists():
-        raise BadInput(f"{path} exists already. Name a new file for the verdicts.")
     workspace.folder.mkdir(parents=True, exist_ok=True)
 
     def write(tx: Transaction) -> None:
-        if len(verdicts := listing.verdicts(tx, mapping)):
+        if len(verdicts := listing.verdicts(tx, mapping, needed=[State.REJECTED])):
             write_table(verdicts, path)
         claims.swap(tx, [claim for claim in claims.decided(tx) if claim.state is State.REJECTED])
         claims.delete(tx, claims.open_edges(tx, claims.Filters()))

@@ -1,8 +1,10 @@
 """A graph with its verdicts and models in one zip file, which any server can take back."""
 
+import logging
 import shutil
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -28,6 +30,8 @@ from kbgraph.store.database import Transaction
 from kbgraph.store.mapping import Mapping
 from kbgraph.triples import COLUMNS
 from kbgraph.workspace import Workspace
+
+log = logging.getLogger(__name__)
 
 FORMAT = 1
 CONTENTS, FACTS, MODELS = "kbgraph.json", "facts.parquet", "models"
@@ -75,7 +79,8 @@ def backup(workspace: Workspace, path: Path) -> Carried:
         raise BadInput(f"{path} is not a .zip file in a folder that exists. Name one.")
     database, mapping = workspace.existing, workspace.mapping
     found = claims.read(database, claims.open_edges(database, claims.Filters()))
-    table = listing.frame_of(database, mapping, found + claims.decided(database))
+    verdicts = listing.decided(database, mapping, listing.DECIDED)
+    table = pd.concat([listing.frame_of(database, mapping, found), verdicts], ignore_index=True)
     table = table[list(Row.__struct_fields__)].astype(object)
     rows = [Row(*row) for row in table.where(table.notna(), None).to_numpy()]
     for row in rows:
@@ -95,43 +100,56 @@ def backup(workspace: Workspace, path: Path) -> Carried:
         archive.writestr(FACTS, loaded.astype("str").to_parquet(index=False))
         for model in models:
             archive.write(model, f"{MODELS}/{model.name}")
-    return _carried(len(loaded), contents, len(models))
+    return Carried(len(loaded), len(table) - len(verdicts), len(verdicts), len(models))
 
 
 def restore(workspace: Workspace, path: Path, *, yes: bool) -> Carried:
-    """Only adds, so that a restore that was cut short can be run again."""
+    """Only adds, so that a restore that was cut short can be run again. Counts what it added."""
     with _unpacked(path) as (folder, contents):
         loaded = formats.read_facts(folder / FACTS)
         shelf = Shelf(folder / MODELS)
         shelf.cards()  # refuses a broken or a newer model
         models = _model_files(shelf)
-        if not contents.mapping.attached:
+        mapping, database = contents.mapping, workspace.database
+        if mapping.attached:
+            attach.count_keyed(database, mapping)
+        else:
             workspace.refuse_if_attached("restore")
-        held = status(workspace)
-        if held.facts or held.models:
-            workspace.confirm(
-                f"The graph has {held.facts:,} facts already. The backup will be added to them,"
-                " and its models will replace those of the same names.",
-                yes=yes,
-            )
-        database = workspace.database
-        if contents.mapping.attached:
-            attach.adopt(workspace, contents.mapping)
+        _confirm_merge(workspace, mapping, yes=yes)
         workspace.prepare_to_write("the backup's entities, facts and verdicts", yes=yes)
+        added: Counter[str] = Counter()
         with bookkeeping.recorded_run(database, "restore", path.name) as run:
-            if not contents.mapping.attached:
+            if mapping.attached:
+                bookkeeping.note_mapping(database, mapping)
+                mapping.write(workspace.folder)
+            else:
                 facts.prepare(database, loaded.relations)
                 facts.add_entities(database, contents.entities)
-                run.counts["added"] = facts.add_facts(database, loaded)
+                run.counts["added"] = added["facts"] = facts.add_facts(database, loaded)
             bookkeeping.note_links(database, tuple(contents.links))
             for start in range(0, len(contents.claims), CLAIMS_A_BATCH):
                 rows = contents.claims[start : start + CLAIMS_A_BATCH]
-                database.write(partial(_add_claims, contents.mapping, rows))
+                added += database.write(partial(_add_claims, mapping, rows))
             for model in models:
                 workspace.shelf.folder.mkdir(parents=True, exist_ok=True)
                 with replacing(workspace.shelf.folder / model.name) as draft:
                     shutil.copyfile(model, draft)
-    return _carried(len(loaded), contents, len(models))
+    if added["stray"]:
+        log.info("Left out %s proposals and verdicts on ids that are gone.", f"{added['stray']:,}")
+    return Carried(added["facts"], added["proposals"], added["verdicts"], len(models))
+
+
+def _confirm_merge(workspace: Workspace, mapping: Mapping, *, yes: bool) -> None:
+    held = status(workspace)
+    if held.facts or held.models or held.attached:
+        keys = ", ".join(f"{label}.{key}" for label, key in mapping.keys.items())
+        remapped = f" The graph will be attached as it was then, by {keys}."
+        workspace.confirm(
+            f"The graph has {held.facts:,} facts already. The backup will be added to them,"
+            " and its models will replace those of the same names."
+            + (remapped if mapping != workspace.mapping else ""),
+            yes=yes,
+        )
 
 
 @contextmanager
@@ -155,9 +173,10 @@ def _unpacked(path: Path) -> Iterator[tuple[Path, Contents]]:
         yield Path(folder), contents
 
 
-def _add_claims(mapping: Mapping, rows: list[Row], tx: Transaction) -> None:
+def _add_claims(mapping: Mapping, rows: list[Row], tx: Transaction) -> Counter[str]:
     """What the graph says stays, except that a verdict closes an open proposal."""
-    ends = entities.find_entities(tx, mapping, [end for r in rows for end in (r.head, r.tail)])
+    ids = [end for row in rows for end in (row.head, row.tail)]
+    ends = entities.find_entities(tx, mapping, ids, by_name=False)
     given = [
         Claim(
             Fact(ends[row.head], row.relation, ends[row.tail]),
@@ -176,12 +195,9 @@ def _add_claims(mapping: Mapping, rows: list[Row], tx: Transaction) -> None:
         if claim.fact not in (said if claim.state is State.OPEN else settled)
     )
     claims.swap(tx, [claim for claim in found if claim.fact in new], new.values())
+    proposals = sum(claim.state is State.OPEN for claim in new.values())
+    return Counter(proposals=proposals, verdicts=len(new) - proposals, stray=len(rows) - len(given))
 
 
 def _model_files(shelf: Shelf) -> list[Path]:
     return sorted(shelf.folder.glob(f"*{SUFFIX}"))
-
-
-def _carried(loaded: int, contents: Contents, models: int) -> Carried:
-    verdicts = sum(bool(row.verdict) for row in contents.claims)
-    return Carried(loaded, len(contents.claims) - verdicts, verdicts, models)

@@ -14,7 +14,9 @@ def read_entities(reader: Reader, mapping: Mapping) -> pd.DataFrame:
     return _unique(_table(reader, "snapshot/entities", mapping))
 
 
-def find_entities(reader: Reader, mapping: Mapping, texts: Iterable[str]) -> dict[str, str]:
+def find_entities(
+    reader: Reader, mapping: Mapping, texts: Iterable[str], *, by_name: bool = True
+) -> dict[str, str]:
     """The element id for each text that is an id or else a name. Other texts are left out."""
     wanted = set(texts)
     found: dict[str, str] = {}
@@ -23,7 +25,7 @@ def find_entities(reader: Reader, mapping: Mapping, texts: Iterable[str]) -> dic
     if not (wanted := wanted - found.keys()):
         return found
     nodes = _unique(_table(reader, "entities/matching", mapping, texts=list(wanted)))
-    named = nodes[nodes["names"].isin(wanted - set(nodes["ids"]))]
+    named = nodes[nodes["names"].isin(wanted - set(nodes["ids"]) if by_name else [])]
     if len(twins := named["names"][named["names"].duplicated()]):
         name = twins.iloc[0]
         raise BadInput.shared_name(name, named["ids"][named["names"] == name])

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from kbgraph import BadInput, KnowledgeGraph
+from kbgraph.formats import read_table
 
 KEYS = ["--key", "Person.number", "--key", "Movie.title"]
 FILMS = """
@@ -107,7 +108,7 @@ def test_from_attach_to_detach(films, own, dump, write, tmp_path, lines):
     assert len(dump()) == len(before) + 1
     assert write("MATCH (n:KbgraphMeta|KbgraphRun) RETURN n") == []
     assert write("SHOW INDEXES YIELD name") == schema
-    assert lines(films.read(tmp_path / "verdicts.tsv").facts.frame()) == lines(verdicts)
+    assert lines(read_table(tmp_path / "verdicts.tsv")) == lines(verdicts)
     assert (films.status().models, films.status().attached) == ([], {})
 
     own("restore", tmp_path / "films.zip", "--yes")
@@ -124,3 +125,46 @@ def test_the_audit_of_dates_reads_only_named_literals(films, write):
     assert films.audit("dates").empty
     films.attach("Person.number", literals="Person.born")
     assert films.audit("dates")["as_a_rule"].tolist() == ["the head is born first"]
+
+
+@pytest.fixture
+def judged(films):
+    films.attach(["Person.number", "Movie.title"])
+    films.reject(("Person:0", "ACTED_IN", "Movie:9"), yes=True)
+    return films
+
+
+def test_a_verdict_that_cannot_be_saved_is_not_lost(judged, own, dump, tmp_path):
+    before = dump()
+    for name in ("verdicts.nt", "verdicts.nt.gz", "verdicts.graphml"):
+        own("detach", "--yes", "--output", tmp_path / name, fails="cannot hold verdicts")
+    judged.attach("Person.number")
+    own("detach", "--yes", fails="1 rejected facts cannot be saved")
+    own("backup", tmp_path / "films.zip", fails="cannot be saved")
+    own("export", tmp_path / "verdicts.tsv", "--verdicts", fails="cannot be saved")
+    assert (dump(), list(tmp_path.iterdir())) == (before, [])
+
+
+def test_another_machine_knows_that_the_graph_is_attached(judged, own, dump, monkeypatch, tmp_path):
+    before = dump()
+    monkeypatch.setenv("KBGRAPH_HOME", str(tmp_path))
+    (file := tmp_path / "facts.tsv").write_text("a\tr\tb\n")
+    own("load", file, "--yes", fails="is attached")
+    own("remove", "--file", file, "--yes", fails="is attached")
+    own("detach", "--yes", fails="cannot be saved")
+    assert dump() == before
+
+
+def test_a_refused_restore_keeps_the_mapping(judged, own, tmp_path):
+    judged.backup(file := tmp_path / "films.zip")
+    judged.attach("Person.name")
+    own("restore", file, fails="attached as it was then, by Person.number, Movie.title")
+    assert judged.status().attached == {"Person": "name"}
+
+
+def test_a_restore_takes_no_name_for_an_id(judged, own, write, tmp_path):
+    judged.backup(file := tmp_path / "films.zip")
+    write("MATCH (p:Person {number: 0}) DETACH DELETE p")
+    write("MATCH (p:Person {number: 1}) SET p.name = 'Person:0'")
+    assert "0 proposals, 0 verdicts" in own("restore", file, "--yes")
+    assert judged.status().rejections == 0

@@ -49,7 +49,7 @@ def test_a_backup_carries_facts_verdicts_and_models(
     assert dump() == before
     assert graph.discover("person/1", write=False).equals(next_ones)
     cli("restore", file, fails="--yes")
-    cli("restore", file, "--yes")
+    assert cli("restore", file, "--yes") == "Restored 0 facts, 0 proposals, 0 verdicts, 1 models.\n"
     assert dump() == before
 
 

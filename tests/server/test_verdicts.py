@@ -160,9 +160,35 @@ def test_formulas_stay_text_through_a_spreadsheet(graph, write, cli, tmp_path):
 @pytest.mark.parametrize("suffix", ["tsv", "csv", "jsonl", "parquet", "nt", "graphml"])
 def test_every_export_reads_back(family, cli, tmp_path, lines, suffix):
     family.reject(("cy", "parent", "ada"))
-    for what in ("proposals", "facts", "verdicts"):
+    for what in ("proposals", "facts"):
         cli("export", file := tmp_path / f"{what}.{suffix}", f"--{what}")
         assert lines(family.read(file).facts.frame()) == lines(getattr(family, what)()) != []
+    if suffix in {"nt", "graphml"}:
+        cli("accept", "--file", file, fails="not a table")
+        cli("export", file, "--verdicts", fails="cannot hold verdicts")
+    else:
+        cli("export", file, "--verdicts")
+        cli("load", file, fails="the verdict is no")
+        assert cli("accept", "--file", file) == "0 accepted, 0 rejected, 2 unchanged.\n"
+
+
+@pytest.mark.parametrize(
+    ("header", "marks", "refusal"),
+    [
+        ("", ["yes", "no"], "'column 4' looks like verdicts"),
+        ("head,relation,tail,ok", ["y", "N"], "'ok' looks like verdicts"),
+        ("head,relation,tail,ok", ["1", "0"], "'ok' looks like verdicts"),
+        ("head,relation,tail,ok", ["TRUE", "FALSE"], "'ok' looks like verdicts"),
+        ("head,relation,tail,,score", ["x,0.9", ",0.3"], "'column 4' looks like verdicts"),
+        ("head,relation,tail,verdict,Verdict", ["yes,yes", "yes,no"], "two columns named"),
+        ("head,relation,tail,stimmt", ["ja", "nein"], "all 2 rows, whatever 'stimmt' says"),
+    ],
+)
+def test_marks_in_another_column_are_not_overlooked(family, cli, tmp_path, header, marks, refusal):
+    file = tmp_path / "checked.csv"
+    file.write_text(f"{header}\nada,spouse,bob,{marks[0]}\nbob,spouse,ada,{marks[1]}\n")
+    cli("accept", "--file", file, fails=refusal)
+    assert family.verdicts().empty
 
 
 def test_review_takes_a_fact_and_its_mirror_as_one(family, cli, lines):
