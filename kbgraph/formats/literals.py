@@ -16,7 +16,7 @@ LITERAL_ROLES = {
     "value": ["value", "literal", *FACT_ROLES["tail"]],
 }
 JUDGED_ROWS = 1000
-FEW_ROWS = 5  # in more rows than this, a long table would repeat an id or a property
+FEW_ROWS = 5  # in more rows than this, a long table would repeat an id or its first property
 
 
 def read_literals(source: File | pd.DataFrame, reading: Reading) -> None:
@@ -73,7 +73,7 @@ def _is_long(table: Table, columns: list[int]) -> bool:
     if middle[0] in middle[1:]:
         return True
     if _names_a_key(top) or "id" in map(word, top):
-        unrepeated = len(set(ids)) == len(ids) > FEW_ROWS and 2 * len(set(middle)) > len(middle)
+        unrepeated = len(set(ids)) == len(ids) > FEW_ROWS
         plain_header = "id" in top and not values.readings(last[0])
         if unrepeated or plain_header or not all(map(_may_be_property, middle)):
             return False
@@ -89,15 +89,19 @@ def _may_be_property(cell: str) -> bool:
     return bool(cell) and not cell.isdigit() and not values.readings(cell)
 
 
-def _is_data(row: list[str]) -> bool:
-    """Years may head columns, but only beside `id`: `ID 1890 1.8` is a row."""
+def _is_data(table: Table) -> bool:
+    """Whether the header is a row. Years may head columns, but only beside `id`."""
+    row = table.header or []
+    echoes = (table.sample == row)[table.filled]
+    if "id" not in row and len(table.filled) == 2 and echoes.sum(axis=1).eq(1).any():
+        return True  # a long table whose values are missing
     typed = [bool(values.readings(cell)) for cell in row if cell]
     return "id" not in row and (all(typed[1:]) if _names_a_key(row) else any(typed))
 
 
 def _melted(table: Table) -> pd.DataFrame:
     header = table.header or []
-    if len(table.filled) < 2 or (not table.grid.header and _is_data(header)):
+    if len(table.filled) < 2 or (not table.grid.header and _is_data(table)):
         raise BadInput(
             f"{table.grid.label} is not a table of literals. It needs the columns id, property and "
             "value, or a header with `id` and one column a property."

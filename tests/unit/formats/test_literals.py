@@ -137,6 +137,7 @@ def test_an_id_that_looks_like_a_header_keeps_its_row(save, literals, id_, order
         ("names", "name,person\nAnn,a\n"),
         ("literals", "ID,capital,Boise\nWA,motto,Alki\n"),
         ("literals", "id,speakers,199\nde,family,Germanic\n"),
+        ("literals", "ID,born,\nWA,born,\n"),
         ("literals", "ID,1890,1.8\nWA,1889,7.8\n"),
     ],
 )
@@ -145,8 +146,8 @@ def test_a_first_row_that_reads_both_ways_is_refused(save, option, content):
         read_dataset([], **{option: save("rows.csv", content)})
 
 
-def test_a_wide_table_of_text_shows_itself_by_repeating_nothing(save):
-    rows = "".join(f"e{n},town {n},x\n" for n in range(9))
+def test_a_wide_table_of_text_shows_itself_by_repeating_no_id(save):
+    rows = "".join(f"e{n},town {n % 2},x\n" for n in range(9))
     dataset = read_dataset([], literals=save("l.csv", f"ID,City,Land\n{rows}"))
     assert set(dataset.literals["property"]) == {"City", "Land"}
 
