@@ -2,6 +2,7 @@
 // $not_facts: the relationship types of proposals and rejections.
 CALL () { MATCH (:Entity) RETURN count(*) AS entities }
 CALL () { MATCH (:Entity)-[]->() RETURN count(*) AS edges }
+CALL () { MATCH (:Entity)-[:DISCOVERED_FACT|REJECTED_FACT]->() RETURN count(*) AS not_facts }
 CALL () { MATCH ()-[:DISCOVERED_FACT]->() RETURN count(*) AS proposals }
 CALL () { MATCH ()-[:REJECTED_FACT]->() RETURN count(*) AS rejections }
 CALL () {
@@ -9,4 +10,4 @@ CALL () {
   WHERE NOT relationshipType IN $not_facts
   RETURN count(*) AS relations
 }
-RETURN entities, relations, edges - proposals - rejections AS facts, proposals, rejections
+RETURN entities, relations, edges - not_facts AS facts, proposals, rejections

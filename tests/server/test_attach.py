@@ -152,6 +152,7 @@ def test_another_machine_knows_that_the_graph_is_attached(judged, own, dump, mon
     own("load", file, "--yes", fails="is attached")
     own("remove", "--file", file, "--yes", fails="is attached")
     own("detach", "--yes", fails="cannot be saved")
+    assert json.loads(own("status", "--json"))["facts"] == 0
     assert dump() == before
 
 
