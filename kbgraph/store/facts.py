@@ -12,7 +12,7 @@ import pandas as pd
 from kbgraph.arrays import Array, run_starts
 from kbgraph.errors import BadInput, ServerError
 from kbgraph.progress import track
-from kbgraph.store.database import Database, Transaction, check_types
+from kbgraph.store.database import Database, Reader, Transaction, check_types
 from kbgraph.store.mapping import PROPOSAL, REJECTION, Mapping
 from kbgraph.triples import Triples
 
@@ -67,8 +67,8 @@ def add_entities(database: Database, properties: dict[str, dict[str, Any]]) -> N
 
 
 def read_properties(database: Database, ids: pd.Index) -> dict[str, dict[str, Any]]:
-    batches = (database.rows("load/properties", ids=batch) for batch in _batches(ids, "entities"))
-    return {row["id"]: row["properties"] for rows in batches for row in rows}
+    batches = (_properties(database, batch) for batch in _batches(ids, "entities"))
+    return {id_: properties for batch in batches for id_, properties in batch.items()}
 
 
 def add_literals(database: Database, literals: pd.DataFrame) -> int:
@@ -76,7 +76,7 @@ def add_literals(database: Database, literals: pd.DataFrame) -> int:
     by_id = literals.set_index("id").sort_index(kind="stable")
 
     def add(ids: list[str], tx: Transaction) -> int:
-        stored = {row["id"]: row["properties"] for row in tx.rows("load/properties", ids=ids)}
+        stored = _properties(tx, ids)
         changed: dict[str, dict[str, Any]] = {id_: {} for id_ in stored}
         for id_, key, value in by_id.loc[ids[0] : ids[-1], ["property", "value"]].itertuples():
             if id_ in stored:
@@ -91,6 +91,10 @@ def add_literals(database: Database, literals: pd.DataFrame) -> int:
 def relations_in_use(database: Database, mapping: Mapping) -> list[str]:
     types = database.row("load/relationship_types_in_use")["types"]
     return sorted(set(types) - {PROPOSAL, REJECTION, *mapping.excluded})
+
+
+def _properties(reader: Reader, ids: list[str]) -> dict[str, dict[str, Any]]:
+    return dict(zip(*reader.row("load/properties", ids=ids), strict=True))
 
 
 def _relationship_types(database: Database) -> list[str]:
@@ -111,7 +115,12 @@ def _batch_bounds(rows: Array) -> list[int]:
 def _add_batch(batch: Triples, tx: Transaction) -> int:
     # Comparing here is far faster than MERGE, which searches a node's edges for each fact.
     heads = batch.entities[np.unique(batch.rows[:, 0])].tolist()
-    stored = tx.rows("load/known_facts", heads=heads)
+    hubs = tx.row("load/hubs", heads=heads, most=FACTS_A_BATCH)["hubs"]
+    stored = tx.rows(
+        "load/known_facts",
+        heads=pd.Index(heads).difference(hubs).tolist(),
+        pairs=_pairs(batch, hubs),
+    )
     columns = ["head", "tail", "accepted"]
     known = pd.DataFrame(stored, columns=["relation", *columns]).explode(columns)
     known_rows = batch.encode(known)
@@ -136,6 +145,13 @@ def _add_batch(batch: Triples, tx: Transaction) -> int:
     if any(row["type"] == PROPOSAL for row in stored):
         tx.rows("load/close_proposals", heads=heads)
     return len(new)
+
+
+def _pairs(batch: Triples, heads: list[str]) -> list[list[str]]:
+    """The distinct heads and tails of these heads' facts."""
+    chosen = np.isin(batch.rows[:, 0], batch.entities.get_indexer(pd.Index(heads, dtype="str")))
+    ends = batch.decode(batch.rows[chosen])[["head", "tail"]].drop_duplicates()
+    return list(ends.to_numpy().tolist())
 
 
 def _batches(ids: pd.Index, what: str) -> Iterator[list[str]]:

@@ -134,3 +134,13 @@ def test_a_newer_format_is_refused(graph, write):
     write("CREATE (:KbgraphMeta {id: 'kbgraph', format: 99})")
     with pytest.raises(ServerError, match="Upgrade kbgraph"), KnowledgeGraph("tests") as newer:
         newer.status()
+
+
+def test_a_hub_is_checked_pair_by_pair_with_the_same_result(graph, facts, propose, monkeypatch):
+    monkeypatch.setattr(store, "FACTS_A_BATCH", 7)
+    graph.load(facts(*(f"hub r t{i}" for i in range(30)), "t0 s t1"))
+    propose("hub s t0", "hub s t1", "hub s t2")
+    graph.accept(("hub", "s", "t0"))
+    assert graph.load(facts("hub r t0", "hub s t0", "hub s t1", "hub r new")).added == 2
+    assert graph.proposals()["tail"].tolist() == ["t2"]
+    assert graph.undo(("hub", "s", "t0")).kept == 1
