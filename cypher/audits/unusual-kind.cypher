@@ -22,6 +22,8 @@ UNWIND suspects AS suspect
 WITH side, relation, suspect.proposal AS proposal
 WHERE none(end IN ['head', 'tail'] WHERE any(role IN suspect.kind[end] WHERE
   3 * size([example IN sample WHERE role IN example[end]]) >= size(sample)))
-RETURN startNode(proposal) AS head, relation, endNode(proposal) AS tail, proposal.score AS score,
-       proposal.model AS model, side AS unusual
+// Grouping drops the lists above, which Neo4j would count against its memory once for each sorted row.
+WITH proposal, min(side) AS unusual
+RETURN startNode(proposal) AS head, proposal.relation AS relation, endNode(proposal) AS tail,
+       proposal.score AS score, proposal.model AS model, unusual
 ORDER BY score DESC LIMIT 100
