@@ -1,7 +1,9 @@
 """The commands: parse, call the library, print."""
 
+import atexit
 import gc
 import logging
+import sys
 from typing import Any
 
 import click
@@ -52,10 +54,17 @@ def main(graph: str | None) -> None:
     """
     # The libraries make a million objects that live to the end, so sweep less often.
     gc.set_threshold(200_000)
+    atexit.register(_skip_last_sweep)
     log = logging.getLogger("kbgraph")
     log.handlers = [Notices()]
     log.setLevel(logging.INFO)
     logging.getLogger("neo4j").addHandler(logging.NullHandler())  # it logs each retry
+
+
+def _skip_last_sweep() -> None:
+    """It takes a seventh of a quick command's time. Without it, PyTorch's Triton reports leaks."""
+    if "torch" not in sys.modules:
+        gc.freeze()
 
 
 for command in (
