@@ -51,27 +51,49 @@ def fact_tables(source: File | pd.DataFrame, reading: Reading) -> list[Table]:
 
 
 def facts_of(table: Table, *, further: bool = False) -> Iterator[pd.DataFrame]:
-    """Batches of checked facts, with the other named columns if `further`."""
+    """Batches of checked facts, with all the other columns if `further`."""
     if table.header == []:  # JSON Lines names its columns only in its rows
         return
-    columns = fact_columns(table)
-    for position, name in enumerate(table.header or [] if further else []):
-        if name and position not in columns.values():
-            columns.setdefault(name.lower(), position)
-    for batch in table.rows(columns):
-        yield table.reading.checked(table.grid.place, batch, COLUMNS)
+    columns, place = fact_columns(table), table.grid.place
+    others = _further_columns(table, columns)
+    if not further:
+        others = {name: position for name, position in others.items() if name == "verdict"}
+    for batch in table.rows(columns | others):
+        if others and not further:
+            rejected = batch["verdict"].str.lower() == "no"
+            cause = "the verdict is no, so the row is not a fact"
+            batch = table.reading.without(place, batch, rejected, cause)[COLUMNS]
+        yield table.reading.checked(place, batch, COLUMNS)
+
+
+def _further_columns(table: Table, taken: dict[str, int]) -> dict[str, int]:
+    """By name in lower case, or by number where the name is missing or used already."""
+    names = dict(enumerate(map(str.lower, table.header or [])))
+    if list(names.values()).count("verdict") > 1:
+        raise BadInput(f"{table.grid.label} has two columns named verdict. Keep one.")
+    columns: dict[str, int] = {}
+    for position in range(max(table.filled, default=-1) + 1):
+        if position not in taken.values():
+            name = names.get(position, "")
+            free = name and name not in taken and name not in columns
+            columns[name if free else f"column {position + 1}"] = position
+    return columns
 
 
 def read_names(source: File | pd.DataFrame, reading: Reading) -> None:
-    def is_header(row: list[str]) -> bool:
-        return len(find(row, NAME_ROLES)) == 2 or bool({"id", "ID", "name", "Name"} & set(row))
-
-    for table in open_tables(source, reading, is_header):
+    # One known word makes no header, since `ID Idaho` is a row. A header that is read as a row
+    # only names an id that no fact has.
+    for table in open_tables(source, reading, _is_names_header):
         columns = find(table.header or [], NAME_ROLES)
         if len(columns) < 2 and len(table.filled) != 2:
             raise BadInput(
                 f"{table.grid.label} does not hold names. It needs two columns, id and name, "
                 "or a header with those words."
+            )
+        if table.header is None and _may_be_reversed(table):
+            raise BadInput(
+                f"{table.grid.label}: the first row may be a header or a name. Give the file the "
+                "header id, name, in its own order."
             )
         if len(columns) < 2:
             others = [position for position in table.filled if position not in columns.values()]
@@ -83,11 +105,25 @@ def read_names(source: File | pd.DataFrame, reading: Reading) -> None:
 
 
 def read_id_list(source: File | pd.DataFrame, reading: Reading) -> list[str]:
+    def is_header(row: list[str]) -> bool:
+        """A lone word is an id, even `id` or `head`."""
+        return _is_names_header(row) or is_fact_header(row, None)
+
     ids: list[str] = []
-    for table in open_tables(source, reading, lambda row: word(row[0]) in {"id", "head"}, "\t"):
+    for table in open_tables(source, reading, is_header, "\t"):
         columns = find(table.header or [], {"id": KEYS}) or {"id": min(table.filled, default=0)}
         for batch in table.rows(columns):
             ids += reading.checked(table.grid.place, batch, ["id"])["id"].tolist()
         if not ids:
             raise BadInput(f"{table.grid.label} is empty. It needs one id a line.")
     return ids
+
+
+def _is_names_header(row: list[str]) -> bool:
+    return len(find(row, NAME_ROLES)) == len(NAME_ROLES)
+
+
+def _may_be_reversed(table: Table) -> bool:
+    """Whether the first row, if it is a header, puts the names before the ids."""
+    first, second = table.sample.iloc[0][table.filled]
+    return word(first) == "name" or word(second) == "id"
