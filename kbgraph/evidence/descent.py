@@ -1,10 +1,13 @@
 """Gradient descent for the small dense networks, stopped by a held-out loss."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 import torch
 from torch import Tensor
+from torch.autograd import grad
 from torch.nn.functional import linear
+from torch.optim.adamw import adamw
 
 from kbgraph import team
 from kbgraph.evidence.hardware import fast_dtype
@@ -30,6 +33,22 @@ def apply(weights: Weights, layer: str, inputs: Tensor) -> Tensor:
     return linear(inputs, weights[layer], weights[f"{layer}_bias"])
 
 
+class _AdamW:
+    """PyTorch's own class would spend a second importing its compiler."""
+
+    def __init__(self, weights: list[Tensor], rate: float, decay: float) -> None:
+        self.weights = weights
+        self._moments = [[torch.zeros_like(weight) for weight in weights] for _ in range(2)]
+        self._steps = [weight.new_zeros(()) for weight in weights]
+        usual = partial(adamw, beta1=0.9, beta2=0.999, eps=1e-8, amsgrad=False, maximize=False)
+        self._update = partial(usual, lr=rate, weight_decay=decay, fused=True)
+
+    @torch.no_grad()
+    def step(self, gradients: list[Tensor]) -> None:
+        dense = [gradient.contiguous() for gradient in gradients]
+        self._update(self.weights, dense, *self._moments, [], self._steps)
+
+
 def descend(
     weights: Weights,
     losses: Callable[[], Iterable[Tensor]],
@@ -50,7 +69,7 @@ def descend(
     parameters = {name: weight.requires_grad_() for name, weight in weights.items()}
     averages = {name: weight.detach().clone() for name, weight in weights.items()}
     best = {name: average.clone() for name, average in averages.items()}
-    optimiser = torch.optim.AdamW(parameters.values(), rate, weight_decay=decay, fused=True)
+    optimiser = _AdamW(list(parameters.values()), rate, decay)
     device = next(iter(weights.values())).device
     dtype = fast_dtype(device)
     plateau = Plateau(gain, patience=2)
@@ -60,11 +79,10 @@ def descend(
         # Without the cache, each batch sees the weights as the last one left them.
         with torch.autocast(device.type, dtype, dtype != torch.float32, cache_enabled=False):
             for loss in losses():
-                optimiser.zero_grad()
-                loss.backward()
+                gradients = list(grad(loss, optimiser.weights, materialize_grads=True))
                 if together:
-                    team.add_up([p.grad for p in parameters.values() if p.grad is not None])
-                optimiser.step()
+                    team.add_up(gradients)
+                optimiser.step(gradients)
                 steps += 1
                 for name, average in averages.items():
                     average.lerp_(parameters[name].detach(), 1 / (1 + AVERAGED_SHARE * steps))

@@ -27,7 +27,7 @@ class Cache:
     @classmethod
     def of(cls, workspace: Workspace) -> Self:
         """For the graph as it is now. Make it before reading a snapshot, never after."""
-        transaction = workspace.existing.row("snapshot/last_transaction")["number"]
+        transaction = workspace.existing.last_transaction()
         counts = bookkeeping.count(workspace.database, workspace.mapping)
         return cls(workspace, transaction, (counts.entities, counts.facts, counts.rejections))
 
@@ -39,6 +39,8 @@ class Cache:
         with suppress(OSError, *DAMAGED):
             live = LiveDatabase(self.workspace.database, self.workspace.mapping)
             return prepared.load(self._path, live)
+        with suppress(OSError):
+            self._path.unlink()
         return None
 
     def write(self, graph: Snapshot) -> None:

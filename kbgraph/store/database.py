@@ -2,6 +2,7 @@
 
 import os
 from asyncio import CancelledError
+from base64 import b64decode
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -118,6 +119,18 @@ class Database:
         """For making the lock itself, and for constraints, which need their own transaction."""
         with self._session() as session:
             session.execute_write(lambda tx: Transaction(tx).rows(query, **parameters))
+
+    def last_transaction(self) -> int:
+        """The number of the latest change, which a lone server tells only in its bookmarks.
+
+        Their layout is not promised, so this is for the release that kbgraph manages: "FB:", and
+        in base64 a list of the database's 16-byte id and that number, then an empty list.
+        """
+        with self._session() as session:
+            session.execute_read(lambda tx: tx.run("RETURN 1").consume())
+            [bookmark] = session.last_bookmarks().raw_values
+        packed = b64decode(bookmark.removeprefix("FB:"))[19:-1]
+        return int.from_bytes(packed[1:] or packed)  # past 127, a marker comes first
 
     def ask(self, text: str, parameters: dict[str, Any]) -> tuple[list[str], list[neo4j.Record]]:
         """The columns and rows of a user's own query, in a transaction that cannot write."""

@@ -25,7 +25,7 @@ def graph(snapshot):
 
 @pytest.fixture(scope="module")
 def model(graph):
-    return ffd.FFD.train(graph, Settings(feedback=False), Workshop(CPU))
+    return ffd.FFD.train(graph, Settings("ffd", feedback=False), Workshop(CPU))
 
 
 def proposals(model, graph, head):
@@ -57,7 +57,7 @@ def test_the_limits_of_the_search(graph, monkeypatch):
         "TAILS_A_RELATION": 2,
     }.items():
         monkeypatch.setattr(ffd, name, limit)
-    model = ffd.FFD.train(graph, Settings(feedback=False), Workshop(CPU))
+    model = ffd.FFD.train(graph, Settings("ffd", feedback=False), Workshop(CPU))
     assert len(model.tail_facet.tails) == len(graph.entities)
     found = graph.decode(proposals(model, graph, "p0").rows)
     assert found["relation"].value_counts().to_dict() == {"job": 2, "town": 2}
