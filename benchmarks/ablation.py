@@ -15,9 +15,11 @@ from kbgraph.evaluation.trial import measure
 from kbgraph.evidence.hardware import choose_device
 from kbgraph.formats import read_facts
 from kbgraph.models import fused
+from kbgraph.models.effort import EFFORTS
 from kbgraph.models.settings import Settings
 from kbgraph.models.workshop import Workshop
 
+NORMAL = EFFORTS["normal"]
 SPLITS = ["fb15k/discovery", "fb15k-237/discovery", "wiki44k/discovery"]
 
 
@@ -25,8 +27,8 @@ def cell(folder: Path, without: str, device: str) -> str:
     graph = snapshot(folder / "train.tsv.gz")
     if without == "names":
         graph = replace(graph, names=pd.Index([""] * len(graph.names), dtype="str"))
-    others = {kind: count for kind, count in fused.CANDIDATES.items() if kind != without}
-    with patch.dict(fused.CANDIDATES, others, clear=True):
+    others = {kind: count for kind, count in NORMAL.candidates.items() if kind != without}
+    with patch.dict(EFFORTS, normal=NORMAL._replace(candidates=others)):
         model = fused.Fused.train(graph, Settings(), Workshop(choose_device(device)))
         measures = measure(model, graph, read_facts(folder / "valid.tsv.gz"), specialist=False)
     return f"{measures['recall']:.3f} / {measures['ap']:.3f}"
@@ -35,7 +37,7 @@ def cell(folder: Path, without: str, device: str) -> str:
 @click.command(help=__doc__)
 @data_argument
 @click.option("--split", "splits", multiple=True, default=SPLITS)
-@click.option("--without", "kinds", multiple=True, default=["nothing", *fused.CANDIDATES, "names"])
+@click.option("--without", "kinds", multiple=True, default=["nothing", *NORMAL.candidates, "names"])
 @click.option("--device", default="auto")
 def main(data: Path, splits: list[str], kinds: list[str], device: str) -> None:
     table = Table("Without", *splits)

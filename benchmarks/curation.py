@@ -8,9 +8,11 @@ import statistics
 from pathlib import Path
 
 import click
+import numpy as np
 from harness import Table, data_argument, heads_file, kbgraph, scratch_graph, timed
 
 from kbgraph import KnowledgeGraph
+from kbgraph.parallel import dealt
 from kbgraph.steps.opening import open_model
 from kbgraph.triples import COLUMNS
 
@@ -30,7 +32,8 @@ def because_seconds() -> float:
         opened = open_model(loaded.workspace, None, "cpu")
         stored = loaded.query("MATCH (h)-[p:DISCOVERED_FACT]->(t) RETURN h.id, p.relation, t.id")
     rows = opened.graph.encode(stored.set_axis(COLUMNS, axis=1))
-    return timed(lambda: opened.reasons(opened.graph).because(rows))[1]
+    batches = [rows[np.isin(rows[:, 0], heads)] for heads in opened.saved.model.batches(rows[:, 0])]
+    return timed(lambda: list(dealt(opened.reasons(opened.graph).because, batches, "")))[1]
 
 
 @click.command(help=__doc__)
@@ -54,6 +57,7 @@ def main(data: Path) -> None:
         for audit in json.loads(kbgraph("audit", "--json").output):
             commands[f"audit {audit['audit']}"] = ["audit", audit["audit"]]
         facts = [row["fact"] for row in json.loads(kbgraph("query", BY_DEGREE, "--json").output)]
+        commands["query"] = ["query", "MATCH (e:Entity) RETURN e.name LIMIT 10"]
         commands["explain, ordinary fact"] = ["explain", *facts[len(facts) // 2]]
         commands["explain, hub"] = ["explain", *facts[-1]]
         commands["discover, one head"] = ["discover", "--head", "Stanford Law School"]

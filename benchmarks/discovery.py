@@ -8,8 +8,7 @@ from pathlib import Path
 
 import click
 import pandas as pd
-import peers
-from harness import Table, data_argument, heads_file, kbgraph, scratch_graph
+from harness import Table, data_argument, heads_file, kbgraph, scratch_graph, warm_up
 
 from kbgraph.formats import read_facts, read_table
 
@@ -47,6 +46,7 @@ def wrong_kind(proposals: pd.DataFrame, facts: pd.DataFrame) -> float:
 @data_argument
 @click.option("--split", "splits", multiple=True, default=SPLITS)
 def main(data: Path, splits: tuple[str, ...]) -> None:
+    warm_up()
     table = Table(
         "Split",
         "Recall",
@@ -56,7 +56,6 @@ def main(data: Path, splits: tuple[str, ...]) -> None:
         "train, s",
         "discover, s",
         "Peak GB",
-        "PyKEEN epochs",
     )
     for split in splits:
         files = {part: data / split / f"{part}.tsv.gz" for part in ("train", "valid", "test")}
@@ -68,7 +67,6 @@ def main(data: Path, splits: tuple[str, ...]) -> None:
             measures = json.loads(kbgraph("evaluate", files["test"], "--json").output)
             proposals = read_table(output)
         facts = {part: read_facts(file).frame() for part, file in files.items()}
-        seconds = train.seconds + discover.seconds
         table.add(
             split,
             *(measures[name] for name in ("recall", "ap", "ece")),
@@ -76,7 +74,6 @@ def main(data: Path, splits: tuple[str, ...]) -> None:
             f"{train.seconds:.0f}",
             f"{discover.seconds:.0f}",
             f"{max(train.gigabytes, discover.gigabytes):.1f}",
-            f"{seconds / peers.pykeen_epoch(facts['train']):.2f}" if split == SPLITS[0] else "",
         )
 
 

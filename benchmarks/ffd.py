@@ -1,4 +1,4 @@
-"""FFD on the paper's split of FB15k through the commands, and loading and training against peers.
+"""FFD on the paper's split of FB15k, through the commands.
 
     python benchmarks/ffd.py DATA [--referee PROGRAM]
 
@@ -11,12 +11,7 @@ import sys
 from pathlib import Path
 
 import click
-import peers
-import torch
-from harness import Table, data_argument, heads_file, kbgraph, scratch_graph, snapshot, timed
-
-from kbgraph import KnowledgeGraph
-from kbgraph.evidence.embedding_trainer import EmbeddingTrainer
+from harness import Table, data_argument, heads_file, kbgraph, scratch_graph
 
 
 @click.command(help=__doc__)
@@ -24,10 +19,6 @@ from kbgraph.evidence.embedding_trainer import EmbeddingTrainer
 @click.option("--referee", type=click.Path(exists=True))
 def main(data: Path, referee: str | None) -> None:
     train, test = (data / f"fb15k/discovery/{part}.tsv.gz" for part in ("train", "test"))
-    graph = snapshot(train)
-    facts = graph.frame()
-    with scratch_graph(), KnowledgeGraph("scratch") as theirs:
-        _, merged = timed(lambda: peers.merge_by_relation(theirs.workspace.database.driver, facts))
     with scratch_graph() as folder:
         output = folder / "proposals.tsv"
         runs = {"load": kbgraph("load", train), "train": kbgraph("train", "--model", "ffd")}
@@ -45,19 +36,6 @@ def main(data: Path, referee: str | None) -> None:
     table = Table("Command", "Seconds", "Peak GB")
     for name, ran in runs.items():
         table.add(name, f"{ran.seconds:.1f}", f"{ran.gigabytes:.2f}")
-
-    trainer = EmbeddingTrainer.start(graph, "complex", 0, torch.device("cpu"))
-    trainer.epoch(graph)
-    races = {
-        "load, against MERGE": (runs["load"].seconds, merged),
-        "an epoch, against PyKEEN": (
-            timed(lambda: trainer.epoch(graph))[1],
-            peers.pykeen_epoch(facts),
-        ),
-    }
-    table = Table("", "kbgraph, s", "Peer, s", "Times faster")
-    for name, (ours, peer) in races.items():
-        table.add(name, f"{ours:.1f}", f"{peer:.1f}", f"{peer / ours:.1f}")
 
 
 if __name__ == "__main__":

@@ -5,19 +5,26 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import click
 import pandas as pd
+import psutil
 
+from kbgraph import home
 from kbgraph.formats import read_facts
+from kbgraph.server import ManagedServer
 from kbgraph.snapshot import Snapshot
 
 Result = TypeVar("Result")
+
+# Without cached bytecode, compiling the libraries would take most of a short command's time.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 data_argument = click.argument(
     "data", type=click.Path(exists=True, file_okay=False, path_type=Path)
@@ -28,21 +35,29 @@ class Ran(NamedTuple):
     output: str
     seconds: float
     gigabytes: float  # the peak of the Python process
+    with_server: float  # the peak of that and Neo4j together
 
 
 def kbgraph(*arguments: object) -> Ran:
-    """Run a command on the scratch graph."""
+    """Run a command on the scratch graph, and look at its memory twenty times a second."""
     command = [sys.executable, "-m", "kbgraph", "-g", "scratch", *map(str, arguments)]
-    # Without cached bytecode, compiling the libraries would take most of a short command's time.
-    environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
-    started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
-        output = process.stdout.read() if process.stdout else ""
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    server = ManagedServer(home.graph_folder("scratch")).process()
+    sizes = [(0, 0)]
+
+    def watch() -> None:
+        with suppress(psutil.Error):
+            while not done.wait(0.05):
+                sizes.append(tuple(p.memory_info().rss if p else 0 for p in (process, server)))
+
+    started, done = time.perf_counter(), threading.Event()
+    with psutil.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        threading.Thread(target=watch).start()
+        output, _ = process.communicate()
+        done.set()
+    if process.returncode:
         raise click.ClickException(f"kbgraph {arguments[0]} failed")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return Ran(output, time.perf_counter() - started, usage.ru_maxrss * unit / 1e9)
+    peaks = (max(own for own, _ in sizes), max(map(sum, sizes)))
+    return Ran(output, time.perf_counter() - started, *(peak / 1e9 for peak in peaks))
 
 
 @contextmanager
@@ -54,8 +69,14 @@ def scratch_graph() -> Iterator[Path]:
         kbgraph("server", "start")
         yield folder
     finally:
-        kbgraph("server", "stop")
+        kbgraph("server", "stop", "--all")
         shutil.rmtree(folder)
+
+
+def warm_up() -> None:
+    """So that no timing includes compiling."""
+    with scratch_graph():
+        kbgraph("demo")
 
 
 def timed(work: Callable[[], Result]) -> tuple[Result, float]:

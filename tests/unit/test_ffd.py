@@ -64,6 +64,6 @@ def test_the_limits_of_the_search(graph, monkeypatch):
 
 
 def test_feedback_trains_only_the_head_facet(model, graph):
-    fed = ffd.FFD.train(graph, Settings(), Workshop(CPU))
+    fed = ffd.FFD.train(graph, Settings("ffd"), Workshop(CPU))
     assert fed.inference_facet.entities.equal(model.inference_facet.entities)
     assert not fed.head_facet.weights["decode"].equal(model.head_facet.weights["decode"])
