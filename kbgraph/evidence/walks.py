@@ -41,12 +41,21 @@ class Candidates:
         """Which of the candidates any path leads to."""
         return np.bincount(self.row_of, minlength=len(self.rows)) > 0
 
+    def take(self, mask: Array) -> "Candidates":
+        keep = mask[self.row_of]
+        row_of = (mask.cumsum() - 1)[self.row_of[keep]]
+        return Candidates(self.rows[mask], row_of, self.paths[keep], self.chances[keep])
+
     def matrix(self, selected: Array) -> sparse.csr_array:
-        """[candidates, selected paths] of random-walk probabilities."""
+        """[candidates, selected paths]: the square roots of the random-walk probabilities.
+
+        The root lets a sure path count even where it forks, as to each of six children.
+        """
         columns = pd.Index(selected).get_indexer(pd.Index(self.paths))
         keep = columns >= 0
         cells = (self.row_of[keep], columns[keep])
-        return sparse.csr_array((self.chances[keep], cells), (len(self.rows), len(selected)))
+        shape = (len(self.rows), len(selected))
+        return sparse.csr_array((np.sqrt(self.chances[keep]), cells), shape)
 
 
 def select_paths(examples: list[tuple[Candidates, Array]]) -> Array:

@@ -37,7 +37,8 @@ class CSRI(Model):
             fold = make()
             known, left = task.known_pairs(fold.graph, fold), task.attributes_in(fold, attributes)
             selected = task.select(left, known, settings.seed)
-            candidates, content = _content(task, fold.graph, fold.sources, left, selected, known)
+            candidates = fold.possible(_candidates(task, fold.graph, fold.sources, left, selected))
+            content = _content(task, candidates.pairs, left, selected, known)
             return candidates, fold.test.holds(candidates.rows), content
 
         folds = task.folds(graph, settings.seed)
@@ -56,9 +57,8 @@ class CSRI(Model):
         attributes, known = self.task.attributes(graph), self.task.known_pairs(graph)
 
         def propose(question: Question) -> Scored:
-            candidates, content = _content(
-                self.task, graph, question.heads, attributes, self.selected, known
-            )
+            candidates = _candidates(self.task, graph, question.heads, attributes, self.selected)
+            content = _content(self.task, candidates.pairs, attributes, self.selected, known)
             structure = self.regression.probabilities(candidates)
             return Scored(candidates.rows, _mixed(content, structure, self.prior))
 
@@ -69,9 +69,7 @@ class CSRI(Model):
         candidates = task.candidates(graph, row[:1], also=row[None])
         structure = self.regression.probabilities(candidates)[position_of(row, candidates.rows)]
         known = task.known_pairs(graph)
-        content = task.similarities(
-            row[None, ::2], task.attributes(graph), self.selected, known
-        ).max()
+        [content] = _content(task, row[None, ::2], task.attributes(graph), self.selected, known)
         terms = {"attributes": self.prior * content, "walks": (1 - self.prior) * structure}
         return sum(terms.values()), terms
 
@@ -98,14 +96,15 @@ def _mixed(content: Array, structure: Array, prior: float) -> Array:
     return prior * content + (1 - prior) * structure
 
 
+def _candidates(
+    task: Task, graph: Snapshot, sources: Array, attributes: Attributes, selected: Array
+) -> Candidates:
+    return task.candidates(graph, sources, task.sharers(graph, sources, attributes, selected))
+
+
 def _content(
-    task: Task,
-    graph: Snapshot,
-    sources: Array,
-    attributes: Attributes,
-    selected: Array,
-    known: Array,
-) -> tuple[Candidates, Array]:
-    """The candidates, and P(R | attributes) of each: the larger of S1 and S2."""
-    candidates = task.candidates(graph, sources, task.sharers(graph, sources, attributes, selected))
-    return candidates, task.similarities(candidates.pairs, attributes, selected, known).max(axis=1)
+    task: Task, pairs: Array, attributes: Attributes, selected: Array, known: Array
+) -> Array:
+    """P(R | attributes): the larger of S1 and S2."""
+    content: Array = task.similarities(pairs, attributes, selected, known).max(axis=1)
+    return content

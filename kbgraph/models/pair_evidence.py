@@ -143,7 +143,7 @@ def _walk_features(
             by_pra,
             np.log(by_pra + 1e-3),
             np.sqrt(by_hops),
-            candidates.matrix(telling).sqrt().toarray(),
+            candidates.matrix(telling).toarray(),
         ]
     )
 

@@ -16,7 +16,7 @@ from kbgraph.models.task import Task
 from kbgraph.models.workshop import Workshop
 from kbgraph.snapshot import Snapshot
 
-INVERSE_PENALTY = 10.0
+INVERSE_PENALTY = 1.0
 PATHS_SHOWN = 5
 
 

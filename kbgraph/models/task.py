@@ -35,6 +35,12 @@ class Fold(NamedTuple):
     def sources(self) -> Array:
         return np.unique(self.test.rows[:, 0])
 
+    def possible(self, candidates: Candidates) -> Candidates:
+        """In a strict fold no pair that an edge joins is true, which says nothing of the edge."""
+        direct = candidates.row_of[candidates.paths % self.graph.path_base**2 == 0]
+        joined = np.bincount(direct, minlength=len(candidates.rows)) > 0
+        return candidates.take(~(joined & self.strict))
+
 
 @dataclass(frozen=True)
 class Task:
@@ -146,7 +152,7 @@ class Task:
         def walk(make: Callable[[], Fold]) -> tuple[Candidates, Array]:
             fold = make()
             sources = fold.sources if among is None else fold.sources[among[fold.sources]]
-            candidates = self.candidates(fold.graph, sources)
+            candidates = fold.possible(self.candidates(fold.graph, sources))
             return candidates, fold.test.holds(candidates.rows)
 
         return list(dealt(walk, folds, "Walking from the training pairs"))
