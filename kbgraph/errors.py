@@ -1,6 +1,7 @@
 """The errors that a user can cause. Each message names the cause and the fix."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -45,3 +46,19 @@ class HardwareError(KbgraphError):
 
 class ServerError(KbgraphError):
     """Neo4j cannot be fetched, started or reached, or it refused a query."""
+
+
+@contextmanager
+def memory_explained() -> Iterator[None]:
+    try:
+        yield
+    except (MemoryError, RuntimeError) as error:
+        # PyTorch has a class for this on CUDA alone.
+        gpu = "out of memory" in str(error)
+        if not (gpu or isinstance(error, MemoryError) or "can't allocate memory" in str(error)):
+            raise
+        fix = "Stop what else uses it, or use --device cpu" if gpu else "Close other programs"
+        raise HardwareError(
+            f"The {'GPU' if gpu else 'machine'} ran out of memory. Nothing is lost. {fix}, and run"
+            " the command again."
+        ) from error

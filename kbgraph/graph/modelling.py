@@ -1,13 +1,12 @@
 """Training models, asking them and measuring them."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from kbgraph.errors import HardwareError
+from kbgraph.errors import memory_explained
 from kbgraph.graph.connection import Connection, FilePath, optional_path
 from kbgraph.models import kinds
 from kbgraph.models.settings import Settings
@@ -20,24 +19,8 @@ if TYPE_CHECKING:
     from kbgraph.steps.train import Trained
 
 
-@contextmanager
-def _memory_explained() -> Iterator[None]:
-    try:
-        yield
-    except (MemoryError, RuntimeError) as error:
-        # PyTorch has a class for this on CUDA alone.
-        gpu = "out of memory" in str(error)
-        if not (gpu or isinstance(error, MemoryError) or "can't allocate memory" in str(error)):
-            raise
-        fix = "Stop what else uses it, or use --device cpu" if gpu else "Close other programs"
-        raise HardwareError(
-            f"The {'GPU' if gpu else 'machine'} ran out of memory. Nothing is lost. {fix}, and run"
-            " the command again."
-        ) from error
-
-
 class Modelling(Connection):
-    @_memory_explained()
+    @memory_explained()
     def train(
         self,
         model: str = kinds.DEFAULT,
@@ -55,7 +38,7 @@ class Modelling(Connection):
 
         return train(self.workspace, settings, name, optional_path(report), device)
 
-    @_memory_explained()
+    @memory_explained()
     def discover(
         self,
         heads: str | Iterable[str] | None = None,
@@ -90,7 +73,7 @@ class Modelling(Connection):
         )
         return discover(self.workspace, request, yes=yes)
 
-    @_memory_explained()
+    @memory_explained()
     def explain(
         self, head: str, relation: str, tail: str, model: str | None = None, device: str = "auto"
     ) -> "Explanation":
@@ -99,7 +82,7 @@ class Modelling(Connection):
 
         return explain(self.workspace, head, relation, tail, model, device)
 
-    @_memory_explained()
+    @memory_explained()
     def evaluate(
         self, test: "Source", *, model: str | None = None, device: str = "auto"
     ) -> "Measures":
@@ -111,7 +94,7 @@ class Modelling(Connection):
 
         return evaluate(self.workspace, facts, model, device)
 
-    @_memory_explained()
+    @memory_explained()
     def cross_validate(
         self,
         model: str = kinds.DEFAULT,

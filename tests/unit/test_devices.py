@@ -1,8 +1,12 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import torch
 
-from kbgraph import BadInput
+from kbgraph import BadInput, HardwareError
+from kbgraph.errors import memory_explained
 from kbgraph.evaluation import protocols
 from kbgraph.evaluation.trial import measure
 from kbgraph.evidence.hardware import choose_device
@@ -12,6 +16,30 @@ from kbgraph.models.workshop import Workshop
 from kbgraph.snapshot import Snapshot
 
 GPU = torch.cuda.is_available()
+needs_gpu = pytest.mark.skipif(not GPU, reason="there is no GPU")
+
+WORKER = """
+import sys
+from kbgraph import team, world
+from kbgraph.evaluation import protocols
+from kbgraph.evaluation.trial import measure
+from kbgraph.evidence.hardware import choose_device
+from kbgraph.models import kinds
+from kbgraph.models.settings import Settings
+from kbgraph.models.workshop import Workshop
+from kbgraph.snapshot import Snapshot
+
+whole = Snapshot.of(world.generate(400, seed=1).facts)
+train = protocols.by_head(whole, "discovery", seed=0)["train"]
+graph, test = whole.where(train), whole.where(~train)
+with team.assembled("cuda"):
+    for settings in (Settings(effort="quick"), Settings("ffd", feedback=False)):
+        kind = kinds.model_class(settings.kind, specialist=False)
+        model = kind.train(graph, settings, Workshop(choose_device("cuda")))
+        recall = measure(model, graph, test, specialist=False)["recall"]
+        if team.leads():
+            print(recall)
+"""
 
 
 @pytest.mark.skipif(GPU, reason="there is a GPU")
@@ -20,7 +48,26 @@ def test_a_missing_device_is_named():
         choose_device("cuda")
 
 
-@pytest.mark.skipif(not GPU, reason="there is no GPU")
+@pytest.mark.parametrize(
+    ("device", "says"),
+    [("cpu", "machine ran out"), pytest.param("cuda", "GPU ran out", marks=needs_gpu)],
+)
+def test_running_out_of_memory_is_said_plainly(device, says):
+    with pytest.raises(HardwareError, match=says), memory_explained():
+        torch.empty(1 << 50, device=device)
+
+
+@needs_gpu
+@pytest.mark.parametrize("workers", [1, 2], ids=["nccl", "two on one"])
+def test_workers_learn_on_a_gpu(workers, tmp_path):
+    (script := tmp_path / "worker.py").write_text(WORKER)
+    launcher = [sys.executable, "-m", "torch.distributed.run", "--standalone"]
+    output = subprocess.check_output([*launcher, f"--nproc-per-node={workers}", script], text=True)
+    fused, ffd = map(float, output.split()[-2:])
+    assert fused > ffd > 0.4
+
+
+@needs_gpu
 @pytest.mark.parametrize("kind", ["fused", "ffd", "complex+"])
 def test_a_model_trained_on_a_gpu_answers_alike_on_the_cpu(kind, small_world, tmp_path):
     whole = Snapshot.of(small_world.facts)
