@@ -76,7 +76,7 @@ def scratch_graph() -> Iterator[Path]:
 def warm_up() -> None:
     """So that no timing includes compiling."""
     with scratch_graph():
-        kbgraph("demo")
+        subprocess.run([sys.executable, "-m", "kbgraph", "demo"], check=True, capture_output=True)
 
 
 def timed(work: Callable[[], Result]) -> tuple[Result, float]:
