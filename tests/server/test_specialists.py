@@ -1,8 +1,11 @@
 import json
 
+import numpy as np
 import pytest
 
 from kbgraph import BadInput, NotFound, TooFewFacts
+from kbgraph.models.settings import Settings
+from kbgraph.models.task import Task
 
 
 @pytest.fixture(scope="module")
@@ -88,3 +91,22 @@ def test_mistakes(people, facts):
     with pytest.raises(TooFewFacts, match="'rival' has 1 facts, too few to learn from"):
         people.train("pra", relation="rival")
     assert people.status().unfinished == []
+
+
+def test_a_hidden_fact_does_not_show_through_its_inverse(graph, facts):
+    towns = np.random.default_rng(0).integers(30, size=200)
+    graph.load(
+        facts(*(f for p, t in enumerate(towns) for f in (f"p{p} born t{t}", f"t{t} bore p{p}")))
+    )
+    snapshot = graph.workspace.snapshot()
+    task = Task.of(snapshot, Settings("csri", "born"))
+    whole = task.attributes(snapshot)
+    paper, strict = (make() for make in task.folds(snapshot, 0)[:2])
+    assert task.attributes_in(paper, whole).holds[paper.sources].nnz == len(paper.sources)
+    assert task.attributes_in(strict, whole).holds[strict.sources].nnz == 0
+
+
+def test_a_specialist_with_no_candidates_says_so(graph, facts):
+    graph.load(facts(*(f"a{i} likes b{i}" for i in range(40)), "a0 likes a1"))
+    with pytest.raises(TooFewFacts, match="nothing to learn from"):
+        graph.train(relation="likes", links="likes")

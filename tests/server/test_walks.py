@@ -122,3 +122,5 @@ def test_sharers_have_rare_values_in_common(graph, facts, monkeypatch):
     assert sharers(gender) == []
     assert sharers(gender, school, town) == ["c", "b"]
     assert sharers(casts_reversed, school, town) == ["c", "d"]
+    unschooled = snapshot.hiding((snapshot.rows[:, 0] == 2) & (snapshot.rows[:, 1] == school))
+    assert not len(unschooled.database.sharers(unschooled, np.array([0, 2]), np.array([school])))

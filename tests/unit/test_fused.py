@@ -17,8 +17,8 @@ from kbgraph.snapshot import Snapshot
 from kbgraph.triples import Triples
 
 
-def train(graph):
-    return Fused.train(graph, Settings(), Workshop(torch.device("cpu")))
+def train(graph, effort="normal"):
+    return Fused.train(graph, Settings(effort=effort), Workshop(torch.device("cpu")))
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +39,24 @@ def test_it_finds_hidden_facts_and_its_scores_are_probabilities(model, parts):
     assert measures["ap"] > 0.75
     assert measures["ece"] < 0.08
     assert model.report.recall == pytest.approx(measures["recall"], abs=0.07)
+
+
+def test_a_quick_effort_does_nearly_as_well(model, parts):
+    quick, normal = (
+        measure(m, *parts, specialist=False) for m in (train(parts[0], "quick"), model)
+    )
+    assert quick["ap"] > normal["ap"] - 0.1
+
+
+def test_the_number_of_threads_changes_no_proposal(model, parts):
+    graph, threads = parts[0], torch.get_num_threads()
+    usual = model.best(graph, graph.heads)
+    torch.set_num_threads(1 if threads > 1 else 2)
+    try:
+        other = model.best(graph, graph.heads)
+    finally:
+        torch.set_num_threads(threads)
+    assert np.array_equal(usual.rows, other.rows)
 
 
 def test_what_it_proposes_is_of_the_right_kind(model, parts):

@@ -79,6 +79,30 @@ def test_a_newer_or_broken_file_is_refused(graph, quick, tmp_path, monkeypatch):
         models.choose("m")
 
 
+def test_rules_that_would_lead_compiled_code_astray_are_refused(graph, quick, tmp_path):
+    models = shelf.Shelf(tmp_path)
+    rules = quick.path_rules(graph, 0)
+    rules.bounds[-1] += 1000
+    contents = {"model": quick, "rules": rules, "entities": [], "relations": []}
+    saving.save(tmp_path / "m.safetensors", contents, {})
+    with pytest.raises(BadInput, match="not a whole kbgraph model"):
+        models.open(shelf.Card("m", Settings("svd"), 0, ""), CPU)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"embedding": "complex"},
+        {"feedback": False},
+        {"prior": 0.1},
+        {"kind": "ffd", "effort": "quick"},
+    ],
+)
+def test_an_option_that_a_model_would_ignore_is_refused(options):
+    with pytest.raises(BadInput, match="applies only to --model"):
+        Settings(**options)
+
+
 def test_relations_that_look_alike_get_different_model_names():
     names = [
         shelf.default_name(Settings("pra", r)) for r in ("spouse", "Spouse", "/spouse", "配偶")
