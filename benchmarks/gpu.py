@@ -90,7 +90,7 @@ def race_embeddings(graph: Snapshot, device: torch.device, limit: float) -> None
     table = Table("", "Epochs run", "An epoch, s", "Best MRR", f"Seconds to MRR {goal:.3f}")
     for name, curve in curves.items():
         reached = curve.index[curve >= goal][0]
-        table.add(name, len(curve), curve.index[-1] / len(curve), curve.max(), f"{reached:.1f}")
+        table.add(name, len(curve), curve.index[-1] / len(curve), curve.max(), f"{reached:.2f}")
 
 
 def race_devices(graph: Snapshot, valid: Path, device: torch.device) -> None:

@@ -2,10 +2,12 @@
 
     python benchmarks/speed.py DATA [--part peers]... [--effort quick]...
 
-Keep the machine free of other work while it runs.
+Keep the machine free of other work while it runs. KBGRAPH_PRECISION=float32 times a processor that
+has bfloat16 as if it had not.
 """
 
 import json
+import shutil
 import statistics
 from collections.abc import Callable
 from functools import partial
@@ -45,7 +47,11 @@ WORLDS = {
     "5M": (463_000, 5_000_000, 0),
     "hub": (4630, 50_000, 1_000_000),
 }
-QUERY = "MATCH (head)-[p:DISCOVERED_FACT]->(tail) RETURN head.id, p.relation, tail.id LIMIT 10"
+QUERY = """
+MATCH (head)-[proposal:DISCOVERED_FACT]->(tail)
+WHERE NOT head.id IN ['hub', 'person/100']
+RETURN head.id, proposal.relation, tail.id LIMIT 10
+"""
 CPU = torch.device("cpu")
 
 
@@ -63,6 +69,8 @@ def against_peers(data: Path, efforts: list[str]) -> None:
         heads = heads_file(test, folder)
         table = Table("Effort", "Recall", "AP", "train, s", "discover, s", "GB", "PyKEEN epochs")
         for effort in efforts:
+            kbgraph("clear", "--yes")  # so that each starts as after a load
+            shutil.rmtree(loaded.workspace.folder / "cache", ignore_errors=True)
             trained = kbgraph("train", "--effort", effort, "--name", effort)
             write = "--no-write" if effort == "quick" else "--write"
             asked = ("--heads", heads, "--top", 50, "--min-score", 0, write)
@@ -124,7 +132,7 @@ def every_command(name: str) -> dict[str, str]:
     """Seconds, with those of the library call in brackets, and peaks of memory."""
     with scratch_graph() as folder, KnowledgeGraph("scratch") as graph:
         head = write_world(*WORLDS[name], folder)
-        some = ("--head", head, "--head", "person/100", "--min-score", 0)
+        some = ("--head", head, "--head", "person/200", "--min-score", 0)
         long = {
             "load": kbgraph("load", folder / "facts.tsv", "--names", folder / "names.tsv"),
             "train": kbgraph("train"),
@@ -150,12 +158,14 @@ def every_command(name: str) -> dict[str, str]:
             median = statistics.median_low(run.seconds for run in runs)
             call()
             column[f"{command}, s"] = cell(runs[0]._replace(seconds=median), timed(call)[1])
-        graph.accept(facts[1])
-        accepted = kbgraph("accept", *facts[2])
-        column["accept, s"] = cell(accepted, timed(lambda: graph.accept(facts[3]))[1])
+        graph.accept(facts[1], yes=True)
+        accepted = kbgraph("accept", *facts[2], "--yes")
+        column["accept, s"] = cell(accepted, timed(lambda: graph.accept(facts[3], yes=True))[1])
+        column["discover --head after it, s"] = cell(kbgraph("discover", "--head", head))
         column["export, s"] = cell(kbgraph("export", folder / "proposals.tsv"))
         if name != "5M":
             column["train --relation, s"] = cell(kbgraph("train", "--relation", "spouse"))
+    click.echo(f"{name}: {column}", err=True)
     return column
 
 

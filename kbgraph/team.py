@@ -7,6 +7,7 @@ Every worker runs the same code, and so makes the same calls here in the same or
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from kbgraph.errors import HardwareError
@@ -17,11 +18,15 @@ if TYPE_CHECKING:
 Value = TypeVar("Value")
 Items = TypeVar("Items")
 
+PATIENCE = timedelta(minutes=5)  # with a machine that falls silent. A closed socket tells at once
+
 
 class _Team(NamedTuple):
     rank: int
     size: int
-    wire: str  # the kind of device that tensors are sent from
+    values: Any  # the process group for objects
+    tensors: Any  # and for tensors,
+    wire: str  # with the kind of device that they are sent from
 
 
 _team: _Team | None = None
@@ -39,10 +44,13 @@ def assembled(device: str = "auto") -> Iterator[None]:
     gpus = torch.cuda.device_count() if device in ("auto", "cuda") else 0
     if gpus:
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]) % gpus)
-    nccl = gpus >= int(os.environ["LOCAL_WORLD_SIZE"])  # it cannot put two workers on one GPU
     with _talking() as distributed:
-        distributed.init_process_group("cpu:gloo,cuda:nccl" if nccl else "gloo")
-    _team = _Team(distributed.get_rank(), distributed.get_world_size(), "cuda" if nccl else "cpu")
+        distributed.init_process_group("gloo")  # its longer patience is for `from_leader`
+        values = distributed.new_group(timeout=PATIENCE)
+        _team = _Team(distributed.get_rank(), distributed.get_world_size(), values, values, "cpu")
+        if all(gathered(gpus >= int(os.environ["LOCAL_WORLD_SIZE"]))):  # NCCL needs a GPU each
+            nccl = distributed.new_group(backend="nccl", timeout=PATIENCE)
+            _team = _team._replace(tensors=nccl, wire="cuda")
     try:
         yield
         gathered(None)  # so that none reports success for a job that another failed
@@ -74,7 +82,7 @@ def gathered(value: Value) -> list[Value]:
     values = [value] * size()
     if _team:
         with _talking() as distributed:
-            distributed.all_gather_object(values, value)
+            distributed.all_gather_object(values, value, _team.values)
     return values
 
 
@@ -95,7 +103,7 @@ def add_up(tensors: "list[Tensor]") -> None:
 
     flat = torch.cat([tensor.flatten() for tensor in tensors]).to(_team.wire)
     with _talking() as distributed:
-        distributed.all_reduce(flat)
+        distributed.all_reduce(flat, group=_team.tensors)
     for tensor, total in zip(tensors, flat.split([t.numel() for t in tensors]), strict=True):
         tensor.copy_(total.view_as(tensor))
 
@@ -111,10 +119,10 @@ def joined(*tensors: "Tensor") -> "list[Tensor]":
         padded[: len(own)] = own
         whole = padded.new_empty(size(), *padded.shape)
         with _talking() as distributed:
-            distributed.all_gather(list(whole), padded)
+            distributed.all_gather(list(whole), padded, group)
         return whole
 
-    wire = _team.wire
+    group, wire = _team.tensors, _team.wire
     counts = everyones(torch.tensor([len(tensors[0])]), 1).flatten().tolist()
     parts = (zip(everyones(tensor, max(counts)), counts, strict=True) for tensor in tensors)
     return [torch.cat([part[:n] for part, n in each]).to(tensors[0].device) for each in parts]
@@ -122,10 +130,12 @@ def joined(*tensors: "Tensor") -> "list[Tensor]":
 
 @contextmanager
 def _talking() -> Iterator[Any]:
-    from torch import distributed
+    from torch import OutOfMemoryError, distributed
 
     try:
         yield distributed
+    except OutOfMemoryError:
+        raise
     except RuntimeError as error:
         raise HardwareError(
             "Another worker has stopped or cannot be reached. Nothing is lost: see what it printed,"

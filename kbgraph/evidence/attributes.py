@@ -1,6 +1,7 @@
 """CSRI's content: which attributes two entities share, and which of those matter."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -9,6 +10,7 @@ from scipy import sparse
 
 from kbgraph.arrays import Array
 from kbgraph.evidence.kernels import compiled
+from kbgraph.evidence.similar import Similarity
 from kbgraph.snapshot import Snapshot
 
 LEAST_IMPORTANCE = 0.02  # the share of the tree's information gain that selects an attribute
@@ -22,6 +24,7 @@ class Attributes:
 
     holds: sparse.csr_array  # [entities, values]
     attribute_of: Array  # [values], sorted
+    _parts: "dict[tuple[int, ...], Attributes]" = field(default_factory=dict)
 
     @classmethod
     def of(cls, graph: Snapshot, excluded: Array, literals: pd.DataFrame) -> Self:
@@ -41,8 +44,21 @@ class Attributes:
         return cls(holds, values // width)
 
     def only(self, attributes: Array) -> "Attributes":
-        keep = np.flatnonzero(np.isin(self.attribute_of, attributes))
-        return Attributes(self.holds[:, keep], self.attribute_of[keep])
+        """Remembered, since every batch of heads asks for the same."""
+        if (key := tuple(attributes)) not in self._parts:
+            keep = np.flatnonzero(np.isin(self.attribute_of, attributes))
+            self._parts[key] = Attributes(self.holds[:, keep], self.attribute_of[keep])
+        return self._parts[key]
+
+    @cached_property
+    def search(self) -> Similarity:
+        return Similarity.of(self.holds)
+
+    @cached_property
+    def rarity(self) -> Array:
+        """[values]"""
+        rarity: Array = np.log(self.holds.shape[0] / self.holds.sum(axis=0))
+        return rarity
 
     def shared(self, pairs: Array, attributes: Array, weights: Array | None = None) -> Array:
         """[pairs, attributes]: how many values each pair shares, or the sum of their weights."""

@@ -17,11 +17,13 @@ def choose_device(name: str) -> torch.device:
         "cpu": lambda: True,
     }
     if name == "auto":
-        name = next(kind for kind, exists in available.items() if exists())
+        name = "cuda" if torch.cuda.is_available() else "cpu"
     if name not in available:
         raise BadInput(f"There is no device {name!r}. Choose auto, cpu, cuda or mps.")
     if not available[name]():
         raise BadInput(f"PyTorch finds no {name} device on this machine. Use --device cpu.")
+    if name == "mps":  # not safe from several threads, which is why auto passes it over
+        torch.set_num_threads(1)
     # With its number, since each thread has a current GPU of its own.
     return torch.device(name, torch.cuda.current_device()) if name == "cuda" else torch.device(name)
 

@@ -110,9 +110,7 @@ class PairEvidence:
         return Evidence(rows, features)
 
     def _shared(self, pairs: Array) -> Array:
-        holders = self.attributes.holds.sum(axis=0)
-        rarity = np.log(self.attributes.holds.shape[0] / holders)
-        shared = self.attributes.shared(pairs, self.focus.attributes, rarity)
+        shared = self.attributes.shared(pairs, self.focus.attributes, self.attributes.rarity)
         return np.column_stack([np.log1p(shared), np.log1p(shared.sum(axis=1))])
 
     def _traits(self, graph: Snapshot) -> Array:

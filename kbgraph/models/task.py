@@ -13,7 +13,6 @@ from kbgraph.errors import TooFewFacts
 from kbgraph.evaluation import splits
 from kbgraph.evidence.attributes import Attributes
 from kbgraph.evidence.links import find_links
-from kbgraph.evidence.similar import Similarity
 from kbgraph.evidence.walks import Candidates
 from kbgraph.models.settings import Settings
 from kbgraph.parallel import dealt
@@ -131,7 +130,7 @@ class Task:
         """[pairs, 2]: the sources, with entities that share rare values of selected attributes."""
         is_step = selected < 2 * len(graph.relations)
         # Neo4j has no index on literals, so those are matched here.
-        by_literals = Similarity.of(attributes.only(selected[~is_step]).holds)
+        by_literals = attributes.only(selected[~is_step]).search
         by_edges = graph.database.sharers(graph, sources, selected[is_step])
         return np.concatenate([by_edges, by_literals.pairs(sources, LITERAL_SHARERS)])
 

@@ -52,8 +52,8 @@ def open_model(workspace: Workspace, name: str | None, device: str) -> Opened:
     card = team.from_leader(lambda: workspace.shelf.choose(name))
     saved = workspace.shelf.open(card, choose_device(device))
     graph = current.aligned(saved.entities, saved.relations)
-    if cache and graph is current:
-        cache.write(graph)
+    if cache:
+        cache.write(current)
     return Opened(saved, current, graph, cache)
 
 

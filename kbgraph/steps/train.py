@@ -36,7 +36,7 @@ def train(
     kind = kinds.model_class(settings.kind, specialist=bool(settings.relation))
     if page and not kind.calibrated:
         raise BadInput(f"{settings.kind} holds out no facts to report on. Use `kbgraph evaluate`.")
-    if page and not page.parent.is_dir():
+    if page and team.leads() and not page.parent.is_dir():
         raise BadInput(f"The report cannot be written, since there is no folder {page.parent}.")
     chosen = choose_device(device)
     graph, cache = current_graph(workspace)

@@ -4,7 +4,7 @@ import os
 from asyncio import CancelledError
 from base64 import b64decode
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
@@ -38,16 +38,21 @@ def _cancelled_by_ctrl_c() -> Iterator[None]:
         raise CancelledError from None
 
 
-def overlapped(query: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+def overlapped(query: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
     """Several queries at a time, in order, since Neo4j Community gives a query one thread."""
-    threads = min(4, os.cpu_count() or 1)
-    with ThreadPoolExecutor(threads) as pool:
-        pending: deque[Future[Result]] = deque()
+    if len(jobs) < 2:  # on this thread, where Ctrl-C cancels it
+        yield from map(query, jobs)
+        return
+    pool = ThreadPoolExecutor(threads := min(4, os.cpu_count() or 1))
+    pending: deque[Future[Result]] = deque()
+    try:
         for job in jobs:
             pending.append(pool.submit(query, job))
             if len(pending) > threads:  # or results would pile up faster than they are used
                 yield pending.popleft().result()
         yield from (future.result() for future in pending)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 class Transaction:
