@@ -107,6 +107,12 @@ class FacetsOn:
         features = np.column_stack([logits + self._biases[half, steps], codes.lacks[place]])
         return features.reshape(-1, 6)
 
+    def lacking(self, heads: Array) -> Array:
+        """How many outgoing relations each seems to lack, for every one that it has."""
+        has = self._graph.profiles[heads][:, : len(self._graph.relations)].count_nonzero(axis=1)
+        shares: Array = np.expm1(self._codes(heads).lacks[:, 0]) / has
+        return shares
+
     def _codes(self, entities: Array) -> _Codes:
         graph, count = self._graph, len(self._graph.relations)
         place = np.empty(len(graph.entities), np.int32)

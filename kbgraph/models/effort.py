@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from kbgraph.evidence.patterns import NEIGHBOURS, PEERS, RULES
 
-FACETS = "relation facets"
+FACETS, NEARNESS = "relation facets", "nearness"
 
 
 class Effort(NamedTuple):
@@ -20,9 +20,9 @@ class Effort(NamedTuple):
 EFFORTS = {
     "quick": Effort({RULES: 100, NEIGHBOURS: 60}, 70, 5000, 1200, 2, 4, 600),
     "normal": Effort(
-        {RULES: 250, NEIGHBOURS: 250, PEERS: 60, FACETS: 40}, 100, 20_000, 9000, 10, 10, 1200
+        {RULES: 250, NEIGHBOURS: 250, PEERS: 60, FACETS: 40, NEARNESS: 0}, 100, 20_000, 9000, 10, 10, 1200
     ),
     "thorough": Effort(
-        {RULES: 400, NEIGHBOURS: 400, PEERS: 150, FACETS: 80}, 150, 80_000, 27_000, 40, 10, 4000
+        {RULES: 400, NEIGHBOURS: 400, PEERS: 150, FACETS: 80, NEARNESS: 0}, 150, 80_000, 27_000, 40, 10, 4000
     ),
 }

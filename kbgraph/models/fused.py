@@ -13,9 +13,10 @@ from kbgraph.evaluation import splits
 from kbgraph.evidence import patterns
 from kbgraph.evidence.counts import Counts
 from kbgraph.evidence.facets import Facets, FacetsOn
+from kbgraph.evidence.nearness import Nearness
 from kbgraph.evidence.patterns import Patterns, learn_rules
 from kbgraph.evidence.rules import Rules
-from kbgraph.models.effort import EFFORTS, FACETS
+from kbgraph.models.effort import EFFORTS, FACETS, NEARNESS
 from kbgraph.models.fusion import Fusion
 from kbgraph.models.lessons import Evidence, Gather, Trial
 from kbgraph.models.network import Shape
@@ -27,6 +28,8 @@ from kbgraph.snapshot import Snapshot
 RANKER = Shape(width=96, pooled=32, most_rounds=10, doubts_labels=True)
 HEADS_A_TRIAL = 3000
 HEAD_SHARE = 0.3  # the most that lose facts at once, so that the evidence stays much as it was
+COMPLETE_SHARE = 0.6  # of the heads: those that seem to lack least
+OTHER_SHARE = 0.1  # of the rest, which lose facts too, so that no kind of entity goes unseen
 MOST_TRIALS = 12
 FEWEST_HIDDEN = 10
 
@@ -42,11 +45,11 @@ class Fused(Ranked):
     @classmethod
     def train(cls, graph: Snapshot, settings: Settings, workshop: Workshop) -> Self:
         seed, effort = settings.seed, EFFORTS[settings.effort]
-        hidings = _hidings(graph, effort.questions, seed)
         facets = None
         if FACETS in effort.candidates:
             learn_facets = partial(Facets.train, graph, seed, workshop.device)
             facets = workshop.stage("facets", Facets, learn_facets)
+        hidings = _hidings(graph, facets, effort.questions, seed)
 
         def trial(heads: Array, mask: Array, singly: Array) -> Trial:
             rest = graph.where(~mask)
@@ -65,13 +68,15 @@ class Fused(Ranked):
         return _gatherer(graph, self.candidates, self.facets, self.rules)
 
 
-def _hidings(graph: Snapshot, questions: int, seed: int) -> list[tuple[Array, Array, Array]]:
+def _hidings(graph: Snapshot, facets: Facets | None, questions: int, seed: int) -> list[tuple[Array, Array, Array]]:
     """For each trial: the heads, a mask of the facts they lose, and which lose them singly."""
     random = np.random.default_rng(seed)
     heads = splits.shuffled_heads(graph, random)
     if len(heads) < FEWEST_HIDDEN:  # a tree, say: then heads must be able to lose their only fact
         heads = random.permutation(graph.heads)
     size = min(HEADS_A_TRIAL, questions, int(HEAD_SHARE * len(heads)) + 1)
+    if facets:
+        heads = _seemingly_complete(heads, FacetsOn(graph, facets).lacking(heads), random)
     judged = np.unique(graph.rejected[:, 0])
     hidings = []
     for number in range(min(MOST_TRIALS, -(-questions // size))):
@@ -89,11 +94,20 @@ def _hidings(graph: Snapshot, questions: int, seed: int) -> list[tuple[Array, Ar
     return hidings
 
 
+def _seemingly_complete(heads: Array, lacking: Array, random: np.random.Generator) -> Array:
+    """What a head lacked all along is labelled a miss, and would teach the ranker to doubt it."""
+    return heads[
+        (lacking <= np.quantile(lacking, COMPLETE_SHARE)) | (random.random(len(heads)) < OTHER_SHARE)
+    ]
+
+
 def _gatherer(
     graph: Snapshot, candidates: dict[str, int], facets: Facets | None, rules: Rules
 ) -> Gather:
-    counts, found = Counts(graph), Patterns.of(graph)
+    found = Patterns.of(graph)
     judge = FacetsOn(graph, facets) if facets else None
+    describers = {"counts": Counts(graph), FACETS: judge}
+    describers[NEARNESS] = Nearness(found.adjacency) if NEARNESS in candidates else None
 
     def gather(heads: Array, asked: Array | None, also: Array) -> Evidence:
         tallies = found.tallies(graph, rules, heads)
@@ -105,7 +119,7 @@ def _gatherer(
             parts += [judge.propose(heads, candidates[FACETS], each) for each in among]
         rows = distinct(np.concatenate(parts))
         rows = distinct(np.concatenate([rows[graph.is_new(rows)], also]))
-        features = patterns.measured(tallies, heads, rows) | {"counts": counts.features(rows)}
-        return Evidence(rows, features | ({FACETS: judge.features(rows)} if judge else {}))
+        described = {kind: each.features(rows) for kind, each in describers.items() if each}
+        return Evidence(rows, patterns.measured(tallies, heads, rows) | described)
 
     return gather
