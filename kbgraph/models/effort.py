@@ -15,14 +15,38 @@ class Effort(NamedTuple):
     rounds: int  # the most that the ranker learns for
     folds: int  # of a specialist's relation, that are hidden
     facts_a_fold: int
+    specialist_rounds: int
 
 
 EFFORTS = {
-    "quick": Effort({RULES: 100, NEIGHBOURS: 60}, 70, 5000, 1200, 2, 4, 600),
+    "quick": Effort(
+        {RULES: 100, NEIGHBOURS: 60},
+        kept=70,
+        rule_heads=5000,
+        questions=1200,
+        rounds=2,
+        folds=4,
+        facts_a_fold=600,
+        specialist_rounds=2,
+    ),
     "normal": Effort(
-        {RULES: 250, NEIGHBOURS: 250, PEERS: 60, FACETS: 40, NEARNESS: 0}, 100, 20_000, 9000, 10, 10, 1200
+        {RULES: 250, NEIGHBOURS: 250, PEERS: 60, FACETS: 40, NEARNESS: 0},
+        kept=100,
+        rule_heads=20_000,
+        questions=12_000,
+        rounds=18,
+        folds=10,
+        facts_a_fold=1200,
+        specialist_rounds=10,
     ),
     "thorough": Effort(
-        {RULES: 400, NEIGHBOURS: 400, PEERS: 150, FACETS: 80, NEARNESS: 0}, 150, 80_000, 27_000, 40, 10, 4000
+        {RULES: 400, NEIGHBOURS: 400, PEERS: 150, FACETS: 80, NEARNESS: 0},
+        kept=150,
+        rule_heads=80_000,
+        questions=27_000,
+        rounds=40,
+        folds=10,
+        facts_a_fold=4000,
+        specialist_rounds=40,
     ),
 }

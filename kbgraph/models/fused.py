@@ -68,7 +68,9 @@ class Fused(Ranked):
         return _gatherer(graph, self.candidates, self.facets, self.rules)
 
 
-def _hidings(graph: Snapshot, facets: Facets | None, questions: int, seed: int) -> list[tuple[Array, Array, Array]]:
+def _hidings(
+    graph: Snapshot, facets: Facets | None, questions: int, seed: int
+) -> list[tuple[Array, Array, Array]]:
     """For each trial: the heads, a mask of the facts they lose, and which lose them singly."""
     random = np.random.default_rng(seed)
     heads = splits.shuffled_heads(graph, random)
@@ -97,7 +99,8 @@ def _hidings(graph: Snapshot, facets: Facets | None, questions: int, seed: int) 
 def _seemingly_complete(heads: Array, lacking: Array, random: np.random.Generator) -> Array:
     """What a head lacked all along is labelled a miss, and would teach the ranker to doubt it."""
     return heads[
-        (lacking <= np.quantile(lacking, COMPLETE_SHARE)) | (random.random(len(heads)) < OTHER_SHARE)
+        (lacking <= np.quantile(lacking, COMPLETE_SHARE))
+        | (random.random(len(heads)) < OTHER_SHARE)
     ]
 
 

@@ -67,7 +67,7 @@ class Specialist(Ranked):
             return Trial(evidence.gather, asked, fold.test.rows, rejected, strict)
 
         trials: list[Callable[[], Trial]] = [partial(trial, *f) for f in enumerate(folds(seed))]
-        shape = replace(RANKER, most_rounds=effort.rounds)
+        shape = replace(RANKER, most_rounds=effort.specialist_rounds)
         fusion, answers = Fusion.learn(graph, trials, shape, KEPT, seed, workshop)
         rules = learn_rules(graph, seed, effort.rule_heads, task.relation)
         selected = task.select(attributes, task.known_pairs(graph), seed)
