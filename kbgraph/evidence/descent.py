@@ -6,7 +6,7 @@ from functools import partial
 import torch
 from torch import Tensor
 from torch.autograd import grad
-from torch.nn.functional import linear
+from torch.nn.functional import linear, pad
 from torch.optim.adamw import adamw
 
 from kbgraph import team
@@ -16,6 +16,7 @@ from kbgraph.progress import track
 
 Weights = dict[str, Tensor]
 
+ROUND_ROWS = 256
 AVERAGED_SHARE = 0.1  # of the steps so far, that the running average looks back over
 
 
@@ -30,7 +31,10 @@ def layers(seed: int, device: torch.device, **shapes: tuple[int, int]) -> Weight
 
 
 def apply(weights: Weights, layer: str, inputs: Tensor) -> Tensor:
-    return linear(inputs, weights[layer], weights[f"{layer}_bias"])
+    rows = len(inputs)
+    if torch.is_autocast_enabled("cpu"):  # where a kernel is compiled, and kept, for each shape
+        inputs = pad(inputs, (0, 0, 0, -rows % ROUND_ROWS))
+    return linear(inputs, weights[layer], weights[f"{layer}_bias"])[:rows]
 
 
 class _AdamW:

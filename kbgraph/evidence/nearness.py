@@ -14,6 +14,7 @@ WIDEST_FAN = 150  # of a node's edges; more are thinned
 # The columns. "By relation" counts only the walks whose last hop is a fact of the same relation.
 COLUMNS = 5
 TWO_HOPS, TWO_HOP_WALKS, THREE_HOPS, TWO_BY_RELATION, THREE_BY_RELATION = range(COLUMNS)
+FLOORS = np.array([1e-5, 1, 1e-6, 1e-5, 1e-6], np.float32)  # under their logarithms
 
 
 class Nearness:
@@ -25,7 +26,7 @@ class Nearness:
         """For rows that are sorted by head."""
         chances = np.zeros((len(rows), COLUMNS), np.float32)
         _walk(self._graph, self._around, rows.astype(np.int64), chances)
-        features: Array = np.log(chances + np.array([1e-5, 1, 1e-6, 1e-5, 1e-6], np.float32))
+        features: Array = np.log(chances + FLOORS)
         return features
 
 

@@ -10,6 +10,7 @@ from kbgraph.arrays import distinct
 from kbgraph.evaluation import protocols
 from kbgraph.evaluation.page import write_page
 from kbgraph.evaluation.trial import measure
+from kbgraph.evidence.facets import FacetsOn
 from kbgraph.models.fused import Fused
 from kbgraph.models.settings import Settings
 from kbgraph.models.workshop import Workshop
@@ -39,6 +40,13 @@ def test_it_finds_hidden_facts_and_its_scores_are_probabilities(model, parts):
     assert measures["ap"] > 0.75
     assert measures["ece"] < 0.08
     assert model.report.recall == pytest.approx(measures["recall"], abs=0.07)
+
+
+def test_heads_that_lost_relations_seem_to_lack_more(model, parts):
+    graph, hidden = parts
+    lacking = FacetsOn(graph, model.facets).lacking(graph.heads)
+    lost = hidden.rows[graph.profiles[hidden.rows[:, 0], hidden.rows[:, 1]] == 0, 0]
+    assert np.mean(lacking[np.isin(graph.heads, lost)] > np.median(lacking)) > 0.75
 
 
 def test_a_quick_effort_does_nearly_as_well(model, parts):
