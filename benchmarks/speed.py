@@ -178,9 +178,10 @@ def main(data: Path, parts: list[str], efforts: list[str]) -> None:
     if "peers" in parts:
         against_peers(data, efforts)
     columns = pd.DataFrame({name: every_command(name) for name in parts if name in WORLDS})
-    table = Table("", *columns)
-    for row in columns.fillna("not run").itertuples():
-        table.add(*row)
+    if not columns.empty:
+        table = Table("", *columns)
+        for row in columns.fillna("not run").itertuples():
+            table.add(*row)
 
 
 if __name__ == "__main__":

@@ -98,10 +98,8 @@ def _hidings(
 
 def _seemingly_complete(heads: Array, lacking: Array, random: np.random.Generator) -> Array:
     """What a head lacked all along is labelled a miss, and would teach the ranker to doubt it."""
-    return heads[
-        (lacking <= np.quantile(lacking, COMPLETE_SHARE))
-        | (random.random(len(heads)) < OTHER_SHARE)
-    ]
+    fullest = lacking <= np.quantile(lacking, COMPLETE_SHARE)
+    return heads.compress(fullest | (random.random(len(heads)) < OTHER_SHARE))
 
 
 def _gatherer(
@@ -109,8 +107,11 @@ def _gatherer(
 ) -> Gather:
     found = Patterns.of(graph)
     judge = FacetsOn(graph, facets) if facets else None
-    describers = {"counts": Counts(graph), FACETS: judge}
-    describers[NEARNESS] = Nearness(found.adjacency) if NEARNESS in candidates else None
+    describers = {"counts": Counts(graph).features}
+    if judge:
+        describers[FACETS] = judge.features
+    if NEARNESS in candidates:
+        describers[NEARNESS] = Nearness(found.adjacency).features
 
     def gather(heads: Array, asked: Array | None, also: Array) -> Evidence:
         tallies = found.tallies(graph, rules, heads)
@@ -122,7 +123,7 @@ def _gatherer(
             parts += [judge.propose(heads, candidates[FACETS], each) for each in among]
         rows = distinct(np.concatenate(parts))
         rows = distinct(np.concatenate([rows[graph.is_new(rows)], also]))
-        described = {kind: each.features(rows) for kind, each in describers.items() if each}
+        described = {kind: describe(rows) for kind, describe in describers.items()}
         return Evidence(rows, patterns.measured(tallies, heads, rows) | described)
 
     return gather
