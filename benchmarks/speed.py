@@ -144,6 +144,7 @@ def every_command(name: str) -> dict[str, str]:
         column |= {f"{command}, s": cell(ran) for command, ran in long.items()}
         column |= {f"{command}, GB": f"{ran.gigabytes:.1f}" for command, ran in long.items()}
         column["With Neo4j, GB"] = f"{max(ran.with_server for ran in long.values()):.1f}"
+        click.echo(f"{name}: {column}", err=True)
 
         facts = [tuple(fact) for fact in graph.query(QUERY).to_numpy()]
         short: dict[str, tuple[tuple[str, ...], Callable[[], object]]] = {
@@ -165,7 +166,6 @@ def every_command(name: str) -> dict[str, str]:
         column["export, s"] = cell(kbgraph("export", folder / "proposals.tsv"))
         if name != "5M":
             column["train --relation, s"] = cell(kbgraph("train", "--relation", "spouse"))
-    click.echo(f"{name}: {column}", err=True)
     return column
 
 

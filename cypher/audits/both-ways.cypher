@@ -16,6 +16,7 @@ CALL (relations) {
   RETURN collect(relation) AS one_way
 }
 UNWIND [pair IN pairs WHERE pair[0].relation IN one_way] AS pair
+WITH DISTINCT pair // drops the lists, which Neo4j would count against its memory for each sorted row
 RETURN startNode(pair[0]) AS head, pair[0].relation AS relation, endNode(pair[0]) AS tail,
        pair[0].score AS score, pair[0].model AS model, pair[1].score AS reverse_score
 ORDER BY score DESC LIMIT 100

@@ -25,6 +25,8 @@ CALL (relations, hubs) {
   RETURN collect(relation) AS acyclic
 }
 UNWIND candidates AS proposal
+// DISTINCT drops the candidates, which Neo4j would count against its memory for each sorted row.
+WITH DISTINCT proposal, acyclic, hubs
 WITH startNode(proposal) AS head, proposal.relation AS relation, endNode(proposal) AS tail,
      proposal.score AS score, proposal.model AS model, acyclic, hubs
 ORDER BY score DESC
