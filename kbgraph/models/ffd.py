@@ -23,7 +23,7 @@ from kbgraph.snapshot import Snapshot
 HEAD_WEIGHT, TAIL_WEIGHT, INFERENCE_WEIGHT = 1.0, 1.0, 0.5  # the lambdas of equation 3
 RELATIONS_A_HEAD = 30  # n_h
 RELATIONS_A_TAIL = 30  # n_t
-TAILS_A_RELATION = 10  # n_f
+TAILS_A_RELATION = 30  # n_f. The paper's 10 cuts off relations with many values
 FEEDBACK_ROUNDS = 3
 FEEDBACK_SHARE = 0.04  # n_fb as a share of the graph: the paper's 20,000 on FB15k
 
