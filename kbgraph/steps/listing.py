@@ -21,9 +21,9 @@ SHOWN = [*COLUMNS, "score", "verdict", "head_name", "tail_name", "because", "mod
 
 
 def proposals(workspace: Workspace, filters: Filters) -> pd.DataFrame:
-    database = workspace.existing
-    edges = claims.open_edges(database, choosing.checked(workspace, filters))
-    return frame_of(database, workspace.mapping, claims.read(database, edges))[SHOWN]
+    found = claims.open_table(workspace.existing, choosing.checked(workspace, filters))
+    found["verdict"] = WORDS[State.OPEN]
+    return _named(workspace.existing, workspace.mapping, found)[SHOWN]
 
 
 def verdicts(reader: Reader, mapping: Mapping, needed: Iterable[State] = ()) -> pd.DataFrame:
@@ -81,6 +81,9 @@ def frame_of(reader: Reader, mapping: Mapping, found: list[Claim]) -> pd.DataFra
     stated = pd.DataFrame([claim.fact for claim in found], columns=COLUMNS, dtype="str")
     stated["verdict"] = pd.Series([WORDS[claim.state] for claim in found], dtype="str")
     details = pd.DataFrame([claim.details for claim in found], columns=claims.DETAILS)
-    details = details.astype({"score": float, "model": "str", "run": "str", "because": "str"})
-    named = entities.with_names(reader, mapping, stated.join(details))
+    return _named(reader, mapping, stated.join(details.astype(claims.PROPOSED)))
+
+
+def _named(reader: Reader, mapping: Mapping, stated: pd.DataFrame) -> pd.DataFrame:
+    named = entities.with_names(reader, mapping, stated)
     return named.dropna(subset=["head", "tail"], ignore_index=True)

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 import pandas as pd
 from neo4j.time import DateTime
 
-from kbgraph.store.database import Reader, Transaction, check_types
+from kbgraph.store.database import Database, Reader, Transaction, check_types, overlapped
 from kbgraph.store.mapping import PROPOSAL, REJECTION
 from kbgraph.triples import COLUMNS
 
-PROPOSED = ["score", "model", "run", "because"]
+EDGES_A_QUERY = 20_000
+PROPOSED = {"score": "float", "model": "str", "run": "str", "because": "str"}  # with their types
 # `mirror` is the relation of a reverse fact that was rejected in the same breath.
 # `loaded` marks an accepted fact that a load has brought since.
 DETAILS = [*PROPOSED, "decided_at", "mirror", "loaded"]
@@ -86,14 +87,30 @@ def decided(reader: Reader, *, latest: bool = False) -> list[Claim]:
 
 
 def read(reader: Reader, edges: list[str]) -> list[Claim]:
-    def claim(edge: str, head: str, relation: str, tail: str, kind: str, *values: Any) -> Claim:
+    def claim(edge: str, kind: str, head: str, relation: str, tail: str, *values: Any) -> Claim:
         details = {key: v for key, v in zip(DETAILS, values, strict=True) if v is not None}
         if isinstance(details.get("decided_at"), DateTime):
             details["decided_at"] = details["decided_at"].to_native().astimezone(UTC)
         plain = State.ACCEPTED if "decided_at" in details else State.KNOWN
         return Claim(Fact(head, relation, tail), _STATES.get(kind, plain), details, edge)
 
-    return [claim(*row) for row in reader.row("claims/read", edges=edges, details=DETAILS)["rows"]]
+    *columns, details = reader.row("claims/read", edges=edges, details=DETAILS)
+    return list(map(claim, *columns, *details))
+
+
+def open_table(database: Database, filters: Filters) -> pd.DataFrame:
+    """Open proposals, which may be millions: so by columns, with no object for each."""
+    edges = open_edges(database, filters)
+
+    def part(start: int) -> pd.DataFrame:
+        some = edges[start : start + EDGES_A_QUERY]
+        found = database.row("claims/read", edges=some, details=list(PROPOSED))
+        facts = pd.DataFrame({column: found[column] for column in COLUMNS}, dtype="str")
+        details = pd.DataFrame(dict(zip(PROPOSED, found["details"], strict=True)))
+        return facts.join(details.astype(PROPOSED))
+
+    parts = overlapped(part, range(0, max(len(edges), 1), EDGES_A_QUERY))
+    return pd.concat(parts, ignore_index=True)
 
 
 def swap(tx: Transaction, old: Iterable[Claim], new: Iterable[Claim] = ()) -> None:

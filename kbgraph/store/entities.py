@@ -48,7 +48,7 @@ def with_names(
 ) -> pd.DataFrame:
     """The frame with ids for the element ids in some columns, and a `…_name` column for each."""
     columns = list(columns)
-    elements = list({element for column in columns for element in frame[column].dropna()})
+    elements = list({e for column in columns for e in frame[column].dropna().unique().tolist()})
     nodes = _table(reader, "entities/describe", mapping, elements=elements).set_index("elements")
     found = {column: nodes.reindex(frame[column]).set_axis(frame.index) for column in columns}
     return frame.assign(
