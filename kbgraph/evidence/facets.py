@@ -1,7 +1,6 @@
 """FFD's head-relation and tail-relation facets, as candidates and features for the ranker."""
 
 from dataclasses import dataclass
-from functools import cache
 from threading import Lock
 from typing import NamedTuple, Self
 
@@ -76,7 +75,7 @@ class FacetsOn:
             np.stack([half.weights[name].cpu().numpy() for half in facets.halves])
             for name in ("decode", "decode_bias")
         )
-        self._everyone = cache(lambda: self._codes(np.arange(len(graph.entities))))
+        self._everyone: _Codes | None = None
         self._first = Lock()
 
     def propose(self, heads: Array, count: int, asked: Array | None) -> Array:
@@ -101,7 +100,8 @@ class FacetsOn:
             codes = self._codes(np.unique(ends))
         else:
             with self._first:
-                codes = self._everyone()
+                self._everyone = self._everyone or self._codes(np.arange(len(self._graph.entities)))
+            codes = self._everyone
         place, half = codes.place[ends], ends % 2
         logits = _products(codes.hidden, place, self._decoders, half, steps)
         features = np.column_stack([logits + self._biases[half, steps], codes.lacks[place]])
