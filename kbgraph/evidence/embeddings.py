@@ -94,4 +94,5 @@ def compose(heads: Tensor, steps: Tensor, scalars: int) -> Tensor:
         steps.split(sizes, 1),
     )
     rotated = torch.view_as_real(pairs(head_pairs) * pairs(step_pairs)).flatten(1)
-    return torch.cat([head_scalars * step_scalars, rotated], 1)
+    # A complex product has twice the variance. Unless the scalars match it, they wither away.
+    return torch.cat([head_scalars * step_scalars * 2**0.5, rotated], 1)

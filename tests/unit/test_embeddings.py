@@ -19,7 +19,8 @@ def test_a_score_is_the_bilinear_form_of_its_paper(graph, kind, scalars):
     model = EmbeddingTrainer.start(graph, kind, 0, CPU, width=8).embeddings
     head, step, tail = model.entities[3], model.steps[1], model.entities[5]
     blocks = [torch.tensor([[a, b], [-b, a]]) for a, b in step[scalars:].reshape(-1, 2)]
-    matrix = torch.block_diag(step[:scalars].diag(), *blocks)
+    diagonal = step[:scalars] * (2**0.5 if kind == "analogy" else 1)
+    matrix = torch.block_diag(diagonal.diag(), *blocks)
     assert model.scores(torch.tensor([[3, 1, 5]])).item() == pytest.approx(
         (head @ matrix @ tail).item(), abs=1e-7
     )
@@ -33,6 +34,12 @@ def test_training_stops_by_itself_with_a_distribution_over_tails(graph):
     assert known.mean() > -np.log(len(graph.entities)) / 2
     every_tail = torch.tensor([[20, 0, tail] for tail in range(len(graph.entities))])
     assert model.log_probabilities(every_tail).exp().sum().item() == pytest.approx(1, abs=0.05)
+
+
+def test_analogy_learns_with_its_scalars_as_much_as_with_its_pairs(graph):
+    model = EmbeddingTrainer.start(graph, "analogy", 0, CPU).converge(graph)
+    scalars, pairs = (half.norm() for half in model.entities.chunk(2, 1))
+    assert 0.8 < scalars / pairs < 1.25
 
 
 def test_the_search_finds_the_best_new_tails_of_a_pool(graph):
