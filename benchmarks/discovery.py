@@ -69,7 +69,7 @@ def main(data: Path, splits: tuple[str, ...]) -> None:
         facts = {part: read_facts(file).frame() for part, file in files.items()}
         table.add(
             split,
-            *(measures[name] for name in ("recall", "ap", "ece")),
+            *(f"{measures[name]:.4f}" for name in ("recall", "ap", "ece")),
             f"{wrong_kind(proposals, pd.concat(facts.values())):.2%}" if "fb15k" in split else "",
             f"{train.seconds:.0f}",
             f"{discover.seconds:.0f}",

@@ -5,7 +5,7 @@
 They need no database: models are trained on the files as they would be on a snapshot.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -60,6 +60,7 @@ class Study:
     data: Path
     device: str
     scratch: Path
+    models: dict[tuple[str, int], Model] = field(default_factory=dict)
 
     @cached_property
     def graph(self) -> Snapshot:
@@ -74,7 +75,10 @@ class Study:
         # Through checkpoints, methods with the same embeddings on the same graph train them once.
         embedding = settings.embedding if settings.kind == "ffd" else settings.kind.rstrip("+")
         folder = self.scratch / f"{embedding}-{len(graph)}"
-        return kind.train(graph, settings, Workshop(choose_device(self.device), folder, patience=0))
+        if (key := (repr(settings), len(graph))) not in self.models:
+            workshop = Workshop(choose_device(self.device), folder, patience=0)
+            self.models[key] = kind.train(graph, settings, workshop)
+        return self.models[key]
 
     def compared(
         self, settings: Settings, graph: Snapshot, published: tuple[float, ...]

@@ -144,7 +144,7 @@ def every_command(name: str) -> dict[str, str]:
         column |= {f"{command}, s": cell(ran) for command, ran in long.items()}
         column |= {f"{command}, GB": f"{ran.gigabytes:.1f}" for command, ran in long.items()}
         column["With Neo4j, GB"] = f"{max(ran.with_server for ran in long.values()):.1f}"
-        click.echo(f"{name}: {column}", err=True)
+        click.echo(f"{name}: {column}", err=True)  # in case a later command fails
 
         facts = [tuple(fact) for fact in graph.query(QUERY).to_numpy()]
         short: dict[str, tuple[tuple[str, ...], Callable[[], object]]] = {
@@ -164,7 +164,7 @@ def every_command(name: str) -> dict[str, str]:
         column["accept, s"] = cell(accepted, timed(lambda: graph.accept(facts[3], yes=True))[1])
         column["discover --head after it, s"] = cell(kbgraph("discover", "--head", head))
         column["export, s"] = cell(kbgraph("export", folder / "proposals.tsv"))
-        if name != "5M":
+        if name not in ("1.3M", "5M"):
             column["train --relation, s"] = cell(kbgraph("train", "--relation", "spouse"))
     return column
 

@@ -95,19 +95,6 @@ def from_leader(make: Callable[[], Value]) -> Value:
     return cast(Value, box[0])
 
 
-def add_up(tensors: "list[Tensor]") -> None:
-    """Replace each tensor by its sum over the workers, in one message."""
-    if not _team:
-        return
-    import torch
-
-    flat = torch.cat([tensor.flatten() for tensor in tensors]).to(_team.wire)
-    with _talking() as distributed:
-        distributed.all_reduce(flat, group=_team.tensors)
-    for tensor, total in zip(tensors, flat.split([t.numel() for t in tensors]), strict=True):
-        tensor.copy_(total.view_as(tensor))
-
-
 def joined(*tensors: "Tensor") -> "list[Tensor]":
     """Every worker's rows of each tensor, end to end. A worker's tensors have as many rows each."""
     if not _team:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -13,6 +14,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits, embedding_bag,
 from kbgraph.arrays import Array
 from kbgraph.evidence.descent import Weights, apply, descend, layers
 from kbgraph.evidence.hardware import tensor
+from kbgraph.evidence.plateau import Plateau
+from kbgraph.progress import track
 
 HIDDEN = 200
 LEARNING_RATE = 0.01
@@ -51,15 +54,14 @@ class Autoencoder:
                 batch = profile[random.choice(rest, BATCH)]
                 yield self._loss(_corrupt(batch, random), batch)
 
-        descend(
+        descent = descend(
             self.weights,
             losses,
             lambda: self._loss(corrupted, whole).item(),
             rate=LEARNING_RATE,
-            gain=0.01,
-            most_rounds=most_rounds,
-            description="Auto-encoder",
+            plateau=Plateau(gain=0.01, patience=2),
         )
+        list(track(islice(descent, most_rounds), "Auto-encoder", most_rounds))
         return self
 
     def encode(self, profile: sparse.csr_array) -> Tensor:

@@ -1,6 +1,6 @@
 """Gradient descent for the small dense networks, stopped by a held-out loss."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 import torch
@@ -9,10 +9,9 @@ from torch.autograd import grad
 from torch.nn.functional import linear, pad
 from torch.optim.adamw import adamw
 
-from kbgraph import team
 from kbgraph.evidence.hardware import fast_dtype
 from kbgraph.evidence.plateau import Plateau
-from kbgraph.progress import track
+from kbgraph.parallel import Job, dealt
 
 Weights = dict[str, Tensor]
 
@@ -31,10 +30,22 @@ def layers(seed: int, device: torch.device, **shapes: tuple[int, int]) -> Weight
 
 
 def apply(weights: Weights, layer: str, inputs: Tensor) -> Tensor:
-    rows = len(inputs)
-    if torch.is_autocast_enabled("cpu"):  # where a kernel is compiled, and kept, for each shape
-        inputs = pad(inputs, (0, 0, 0, -rows % ROUND_ROWS))
-    return linear(inputs, weights[layer], weights[f"{layer}_bias"])[:rows]
+    if spare := spare_rows(len(inputs)):
+        return apply(weights, layer, pad(inputs, (0, 0, 0, spare)))[:-spare]
+    return linear(inputs, weights[layer], weights[f"{layer}_bias"])
+
+
+def spare_rows(rows: int) -> int:
+    """To pad with. In bfloat16 a processor compiles a kernel, and keeps it, for each shape."""
+    return -rows % ROUND_ROWS if torch.is_autocast_enabled("cpu") else 0
+
+
+def learned_apart(
+    learn: Callable[[Job], Weights], jobs: Sequence[Job], device: torch.device, description: str
+) -> list[Weights]:
+    """A network for each job, on a thread each: their steps are too small for threads to share."""
+    sent = dealt(lambda job: {n: w.cpu() for n, w in learn(job).items()}, jobs, description)
+    return [{name: weight.to(device) for name, weight in weights.items()} for weights in sent]
 
 
 class _AdamW:
@@ -48,7 +59,7 @@ class _AdamW:
         self._update = partial(usual, lr=rate, weight_decay=decay, fused=True)
 
     @torch.no_grad()
-    def step(self, gradients: list[Tensor]) -> None:
+    def step(self, gradients: Iterable[Tensor]) -> None:
         dense = [gradient.contiguous() for gradient in gradients]
         self._update(self.weights, dense, *self._moments, [], self._steps)
 
@@ -60,15 +71,11 @@ def descend(
     *,
     rate: float,
     decay: float = 0.0,
-    gain: float,
-    most_rounds: int,
-    description: str,
-    together: bool = False,
-) -> None:
-    """Run Adam over round after round of `losses()`, and leave the best weights in place.
+    plateau: Plateau,
+) -> Iterator[bool]:
+    """Run Adam over rounds of `losses()`. After each, yield True with the best weights in place.
 
     What is judged and kept is a running average of the weights, which jitters less than they do.
-    With `together`, each worker gives the losses of its own share of the examples.
     """
     parameters = {name: weight.requires_grad_() for name, weight in weights.items()}
     averages = {name: weight.detach().clone() for name, weight in weights.items()}
@@ -76,24 +83,21 @@ def descend(
     optimiser = _AdamW(list(parameters.values()), rate, decay)
     device = next(iter(weights.values())).device
     dtype = fast_dtype(device)
-    plateau = Plateau(gain, patience=2)
     steps = 0
-    for _ in track(range(most_rounds), description):
+    while True:
         weights.update(parameters)
         # Without the cache, each batch sees the weights as the last one left them.
         with torch.autocast(device.type, dtype, dtype != torch.float32, cache_enabled=False):
             for loss in losses():
-                gradients = list(grad(loss, optimiser.weights, materialize_grads=True))
-                if together:
-                    team.add_up(gradients)
-                optimiser.step(gradients)
+                optimiser.step(grad(loss, optimiser.weights, materialize_grads=True))
                 steps += 1
                 for name, average in averages.items():
                     average.lerp_(parameters[name].detach(), 1 / (1 + AVERAGED_SHARE * steps))
         weights.update(averages)
-        held_out = sum(team.gathered(held_out_loss())) if together else held_out_loss()
+        held_out = held_out_loss()
         if held_out < plateau.best:
             best = {name: average.clone() for name, average in averages.items()}
+        weights.update(best)
+        yield True
         if plateau.reached(held_out):
-            break
-    weights.update(best)
+            return

@@ -10,10 +10,9 @@ from scipy import sparse
 
 from kbgraph.arrays import Array, batches, best_of_each, run_starts, spans
 from kbgraph.evidence.autoencoder import Autoencoder
-from kbgraph.evidence.descent import Weights
+from kbgraph.evidence.descent import Weights, learned_apart
 from kbgraph.evidence.hardware import scores_at_once
 from kbgraph.evidence.kernels import compiled
-from kbgraph.parallel import dealt
 from kbgraph.snapshot import Snapshot
 
 RELATIONS_A_HEAD = 30
@@ -51,13 +50,12 @@ class Facets:
 
     @classmethod
     def train(cls, graph: Snapshot, seed: int, device: torch.device) -> Self:
-
         def learn(profiles: sparse.csr_array) -> Weights:
-            learned = Autoencoder.start(profiles, seed, device).fit(profiles, seed, MOST_ROUNDS)
-            return {name: weight.cpu() for name, weight in learned.weights.items()}
+            start = Autoencoder.start(profiles, seed, device)
+            return start.fit(profiles, seed, MOST_ROUNDS).weights
 
-        halves = dealt(learn, [graph.profiles[1::2], graph.profiles[::2]], "Auto-encoders")
-        return cls([Autoencoder({n: w.to(device) for n, w in half.items()}) for half in halves])
+        halves = [graph.profiles[1::2], graph.profiles[::2]]
+        return cls(list(map(Autoencoder, learned_apart(learn, halves, device, "Auto-encoders"))))
 
 
 class _Codes(NamedTuple):

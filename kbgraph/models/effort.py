@@ -15,7 +15,6 @@ class Effort(NamedTuple):
     rounds: int  # the most that the ranker learns for
     folds: int  # of a specialist's relation, that are hidden
     facts_a_fold: int
-    specialist_rounds: int
 
 
 EFFORTS = {
@@ -27,26 +26,23 @@ EFFORTS = {
         rounds=2,
         folds=4,
         facts_a_fold=600,
-        specialist_rounds=2,
     ),
     "normal": Effort(
-        {RULES: 250, NEIGHBOURS: 250, PEERS: 60, FACETS: 40, NEARNESS: 0},
-        kept=100,
+        {RULES: 650, NEIGHBOURS: 200, PEERS: 30, FACETS: 30, NEARNESS: 0},
+        kept=140,
         rule_heads=20_000,
         questions=12_000,
-        rounds=18,
+        rounds=24,
         folds=10,
         facts_a_fold=1200,
-        specialist_rounds=10,
     ),
     "thorough": Effort(
-        {RULES: 400, NEIGHBOURS: 400, PEERS: 150, FACETS: 80, NEARNESS: 0},
-        kept=150,
+        {RULES: 900, NEIGHBOURS: 400, PEERS: 150, FACETS: 80, NEARNESS: 0},
+        kept=170,
         rule_heads=80_000,
         questions=27_000,
-        rounds=40,
+        rounds=50,
         folds=10,
         facts_a_fold=4000,
-        specialist_rounds=40,
     ),
 }

@@ -1,7 +1,7 @@
 """The default model: a learned ranker over all the evidence, for (head, ?, ?)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, Self
 
@@ -25,7 +25,6 @@ from kbgraph.models.settings import Settings
 from kbgraph.models.workshop import Workshop
 from kbgraph.snapshot import Snapshot
 
-RANKER = Shape(width=96, pooled=32, most_rounds=10, doubts_labels=True)
 HEADS_A_TRIAL = 3000
 HEAD_SHARE = 0.3  # the most that lose facts at once, so that the evidence stays much as it was
 COMPLETE_SHARE = 0.6  # of the heads: those that seem to lack least
@@ -59,7 +58,9 @@ class Fused(Ranked):
             return Trial(gather, asked, graph.rows[mask], graph.rejected, singly)
 
         trials: list[Callable[[], Trial]] = [partial(trial, *hiding) for hiding in hidings]
-        shape = replace(RANKER, most_rounds=effort.rounds)
+        shape = Shape(
+            width=96, pooled=32, networks=2, most_rounds=effort.rounds, doubts_labels=True
+        )
         fusion, answers = Fusion.learn(graph, trials, shape, effort.kept, seed, workshop)
         rules = learn_rules(graph, seed, effort.rule_heads)
         return cls(rules, fusion, None, effort.candidates, facets).reporting(answers, graph, seed)
@@ -78,6 +79,7 @@ def _hidings(
         heads = random.permutation(graph.heads)
     size = min(HEADS_A_TRIAL, questions, int(HEAD_SHARE * len(heads)) + 1)
     if facets:
+        heads = heads[: 2 * questions]  # enough to choose from
         heads = _seemingly_complete(heads, FacetsOn(graph, facets).lacking(heads), random)
     judged = np.unique(graph.rejected[:, 0])
     hidings = []

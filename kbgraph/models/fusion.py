@@ -21,7 +21,7 @@ from kbgraph.models.workshop import Workshop
 from kbgraph.parallel import dealt
 from kbgraph.snapshot import Snapshot
 
-SIEVE = Shape(width=32, pooled=0, most_rounds=3, doubts_labels=False)
+SIEVE = Shape(width=32, pooled=0, networks=1, most_rounds=7, doubts_labels=False)
 SIEVE_HITS = 5000  # it learns from as few trials as give so many, and then cuts later ones down
 REPORTED_SHARE = 0.08  # of the heads, kept from both networks
 FEWEST_REPORTED = 30  # heads, unless that is over a quarter of them

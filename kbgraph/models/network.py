@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.functional import logsigmoid, pad
+from torch.nn.functional import logsigmoid, pad, silu
 
-from kbgraph.evidence.descent import Weights, apply, layers
+from kbgraph.evidence.descent import Weights, apply, layers, spare_rows
 
 HIDDEN, REJECTED = 1, 2  # labels
 RELATION_WIDTH = 16
@@ -30,6 +30,7 @@ REJECTION_WEIGHT = 10.0  # a person's verdict, against the mere silence of the g
 class Shape:
     width: int
     pooled: int  # the width of the sums. With 0, each candidate is judged alone, by the plain route
+    networks: int
     most_rounds: int
     doubts_labels: bool  # see `surprise`
 
@@ -57,6 +58,7 @@ def start(
     weights["judge"][:3] *= 0.1
     weights["judge_bias"][:3] = math.log(true_share)
     weights["relations"] = torch.zeros(relations, RELATION_WIDTH, device=device)
+    weights["gains"] = torch.zeros(relations, width, device=device)  # what matters to a relation
     weights["incomplete"] = torch.full((2,), -0.2, device=device)  # for each route
     return weights
 
@@ -103,23 +105,29 @@ def surprise(shape: Shape, weights: Weights, batch: Batch) -> Tensor:
 
 def _forward(weights: Weights, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
     """Log-odds, plain and [candidates, ways], and [questions, ways] of log-probabilities."""
-    question = batch.groups[-1]
-    relations = weights["relations"].index_select(0, batch.relations)
-    state = apply(weights, "read", torch.cat([batch.features.float(), relations], 1)).relu_()
+    rows, question = len(batch.labels), batch.groups[-1]
+    spare = spare_rows(rows)  # added here, or each layer would copy its inputs to add them
+    features, relations = pad(batch.features, (0, 0, 0, spare)), pad(batch.relations, (0, spare))
+    named = weights["relations"].index_select(0, relations)
+    state = apply(weights, "read", torch.cat([features.float(), named], 1))
+    state = silu(state * (1 + weights["gains"]).to(state).index_select(0, relations))
     if "guess" not in weights:
-        plain = apply(weights, "judge", state).float()[:, 0]
+        plain = apply(weights, "judge", state).float()[:rows, 0]
         return plain, plain[:0], plain[:0]
-    offers = apply(weights, "offer", state).relu_().float().chunk(3, 1)
-    state = apply(weights, "mix", state).float()
+    offers = apply(weights, "offer", state).relu_().chunk(3, 1)
+    state = apply(weights, "mix", state)
     for n, (offer, group) in enumerate(zip(offers, batch.groups, strict=True)):
-        heard = apply(weights, f"hear{n}", 0.5 * _sums(offer.contiguous(), group).log1p())
-        state = state + heard.float().index_select(0, group)
-    state = state.relu()
-    state = state + apply(weights, "think", state).relu_()
-    plain, by_way, hints = apply(weights, "judge", state).float().split([1, 2, HINTS], 1)
+        groups = int(group.max()) + 1 + bool(spare)  # the spare rows are a group apart
+        group = pad(group, (0, spare), value=groups - 1)
+        sums = _sums(offer.float(), group, groups + spare_rows(groups))
+        state += apply(weights, f"hear{n}", 0.5 * (1 + sums).log()).index_select(0, group)
+    state = silu(state)
+    state = state + silu(apply(weights, "think", state))
+    plain, by_way, hints = apply(weights, "judge", state)[:rows].float().split([1, 2, HINTS], 1)
     guesses = apply(weights, "guess", _sums(hints.relu(), question).log1p())
     return plain[:, 0], by_way, guesses.float().log_softmax(1)
 
 
-def _sums(values: Tensor, groups: Tensor) -> Tensor:
-    return values.new_zeros(int(groups.max()) + 1, values.shape[1]).index_add(0, groups, values)
+def _sums(values: Tensor, groups: Tensor, count: int = 0) -> Tensor:
+    sums = values.new_zeros(count or int(groups.max()) + 1, values.shape[1])
+    return sums.index_add_(0, groups, values)

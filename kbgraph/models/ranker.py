@@ -1,8 +1,8 @@
 """Fitting the ranking network to examples, and asking it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
-from itertools import pairwise
+from dataclasses import dataclass, fields, replace
+from itertools import islice, pairwise, repeat
 from typing import Self
 
 import numpy as np
@@ -10,17 +10,21 @@ import pandas as pd
 import torch
 from torch import Tensor
 
-from kbgraph import team
 from kbgraph.arrays import Array, run_starts, spans
-from kbgraph.evidence.descent import Weights, descend
+from kbgraph.evidence.descent import Weights, descend, learned_apart
 from kbgraph.evidence.hardware import tensor
+from kbgraph.evidence.plateau import Plateau
 from kbgraph.models import network
 from kbgraph.models.network import HIDDEN, Batch, Shape
+from kbgraph.parallel import dealt
+from kbgraph.progress import track
 
 ROWS_A_BATCH = 4096
+MOST_HELD_OUT = 700  # questions, that say when to stop
 BATCHES_A_ROUND = 100
 LEARNING_RATE = 0.005
-DECAY = 0.05
+DECAY = 0.2
+LEAST_VARIANCE = 0.03  # added to that of each direction, so that whitening blows up no noise
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ class Ranker:
     shape: Shape
     means: Array
     scales: Array
-    weights: Weights
+    networks: list[Weights]  # learned from different starts. Their log-odds are averaged
 
     @classmethod
     def fit(
@@ -54,69 +58,42 @@ class Ranker:
     ) -> Self:
         sample = examples.features[:: len(examples.rows) // 100_000 + 1].astype(np.float32)
         share = ((examples.labels == HIDDEN).sum() + 1) / (2 * len(examples.rows) + 2)
-        weights = network.start(shape, sample.shape[1], relations, share, seed, device)
         # A feature that never varied is ignored, since nothing was learned of it.
         spread = sample.std(axis=0)
-        ranker = cls(shape, sample.mean(axis=0), (spread > 1e-3) / spread.clip(min=0.05), weights)
-        ranker._descend(examples, np.random.default_rng(seed))
-        return ranker
+        blank = cls(shape, sample.mean(axis=0), (spread > 1e-3) / spread.clip(min=0.05), [])
+        whitener = tensor(_whitener((sample - blank.means) * blank.scales), device)
+
+        def whitened(places: Array) -> Batch:
+            batch = blank._batch(examples.take(places), device)
+            return batch._replace(features=(batch.features.float() @ whitener).half())
+
+        held, rest = (list(map(whitened, part)) for part in _held_and_rest(examples, seed))
+
+        def for_plain_features(weights: Weights) -> Weights:
+            weights["read"][:, : len(whitener)] @= whitener
+            return weights
+
+        seeds = range(seed, seed + shape.networks)
+        networks = [network.start(shape, len(whitener), relations, share, s, device) for s in seeds]
+        descents = [
+            _descent(shape, w, held, rest or held, seed + n) for n, w in enumerate(networks)
+        ]
+        for _ in track(range(shape.most_rounds), "Ranker"):  # in step, so that Ctrl-C acts soon
+            if not sum(dealt(lambda descent: next(descent, False), descents, "A round")):
+                break
+        return replace(
+            blank, networks=learned_apart(for_plain_features, networks, device, "Ranker")
+        )
 
     def logits(self, examples: Examples) -> Array:
-        starts = run_starts(examples.questions)
-        cuts = starts[run_starts(starts // ROWS_A_BATCH)]
-        parts = [
-            network.logits(self.weights, self._batch(examples.take(slice(start, stop))))
-            for start, stop in pairwise([*cuts, len(examples.rows)])
-        ]
-        return torch.cat(parts).cpu().numpy() if parts else np.zeros(0, np.float32)
+        device, starts = self.networks[0]["read"].device, run_starts(examples.questions)
+        parts = [torch.zeros(0, device=device)]
+        for cut in pairwise([*starts[run_starts(starts // ROWS_A_BATCH)], len(examples.rows)]):
+            batch = self._batch(examples.take(slice(*cut)), device)
+            parts.append(torch.stack([network.logits(w, batch) for w in self.networks]).mean(0))
+        return torch.cat(parts).cpu().numpy()
 
-    def _descend(self, examples: Examples, random: np.random.Generator) -> None:
-        starts = run_starts(examples.questions)
-        sizes = np.diff(starts, append=len(examples.rows))
-        # A head's questions stay together, so that the held-out batches hold other heads.
-        heads = examples.rows[starts, 0]
-        order = np.argsort(random.permutation(heads.max() + 1)[heads], kind="stable")
-        cut = max(1, min(len(order) // 10, 1000))
-        count = max(10, len(examples.rows) // ROWS_A_BATCH)
-
-        def own_share(questions: Array) -> Batch:
-            own = team.share(np.resize(questions, max(len(questions), team.size())))
-            return self._batch(examples.take(spans(starts[own], sizes[own])))
-
-        held, rest = (
-            [
-                own_share(batch)
-                for batch in np.array_split(
-                    random.permutation(part), count * len(part) // len(order) + 1
-                )
-                if len(batch)
-            ]
-            for part in (order[:cut], order[cut:])
-        )
-        rest = rest or held
-
-        def shuffled() -> Iterator[Batch]:
-            while True:
-                yield from (rest[i] for i in random.permutation(len(rest)))
-
-        def surprise(batch: Batch) -> Tensor:
-            return network.surprise(self.shape, self.weights, batch) / ROWS_A_BATCH
-
-        batches = shuffled()
-        descend(
-            self.weights,
-            lambda: (surprise(next(batches)) for _ in range(min(BATCHES_A_ROUND, 3 * len(rest)))),
-            lambda: sum(surprise(batch).item() for batch in held),
-            rate=LEARNING_RATE,
-            decay=DECAY,
-            gain=0.001,
-            most_rounds=self.shape.most_rounds,
-            description="Ranker",
-            together=True,
-        )
-
-    def _batch(self, examples: Examples) -> Batch:
-        device = self.weights["read"].device
+    def _batch(self, examples: Examples, device: torch.device) -> Batch:
         question, (_, relation, tail) = examples.questions.astype(np.int64) << 32, examples.rows.T
         keys = [question | relation, question | tail] if self.shape.pooled else []
         groups = [pd.factorize(key)[0] for key in [*keys, question]]
@@ -129,3 +106,43 @@ class Ranker:
             labels=tensor(examples.labels, device),
             ways=tensor(examples.ways, device),
         )
+
+
+def _held_and_rest(examples: Examples, seed: int) -> Iterator[list[Array]]:
+    """Batches of whole questions, as places. The held-out ones are about other heads."""
+    random, starts = np.random.default_rng(seed), run_starts(examples.questions)
+    sizes, heads = np.diff(starts, append=len(examples.rows)), examples.rows[starts, 0]
+    order = np.argsort(random.permutation(heads.max() + 1)[heads], kind="stable")
+    count = max(10, len(examples.rows) // ROWS_A_BATCH)
+    for part in np.split(order, [max(1, min(len(order) // 10, MOST_HELD_OUT))]):
+        batches = np.array_split(random.permutation(part), count * len(part) // len(order) + 1)
+        yield [spans(starts[batch], sizes[batch]) for batch in batches if len(batch)]
+
+
+def _descent(
+    shape: Shape, weights: Weights, held: list[Batch], rest: list[Batch], seed: int
+) -> Iterator[bool]:
+    random = np.random.default_rng(seed)
+    shuffled = (rest[i] for size in repeat(len(rest)) for i in random.permutation(size))
+
+    def surprise(batch: Batch) -> Tensor:
+        return network.surprise(shape, weights, batch) / ROWS_A_BATCH
+
+    return descend(
+        weights,
+        lambda: map(surprise, islice(shuffled, min(BATCHES_A_ROUND, 3 * len(rest)))),
+        lambda: sum(surprise(batch).item() for batch in held),
+        rate=LEARNING_RATE,
+        decay=DECAY,
+        plateau=Plateau(gain=0.0005, patience=4),
+    )
+
+
+def _whitener(scaled: Array) -> Array:
+    """A symmetric matrix that decorrelates the features.
+
+    Many are near twins whose small differences are what tells, and descent is slow to find those.
+    """
+    variances, axes = np.linalg.eigh(scaled.T @ scaled / len(scaled))
+    whitener: Array = axes / np.sqrt(variances + LEAST_VARIANCE) @ axes.T
+    return whitener

@@ -1,7 +1,7 @@
 """The fused specialist: the default's ranker over all the evidence, for (head, relation, ?)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, Self
 
@@ -23,7 +23,6 @@ from kbgraph.snapshot import Snapshot
 
 KEPT = 50
 QUIET_SHARE = 0.3  # entities that lose nothing, for each that does: or any film would get a spouse
-RANKER = Shape(width=96, pooled=16, most_rounds=10, doubts_labels=False)
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,9 @@ class Specialist(Ranked):
             return Trial(evidence.gather, asked, fold.test.rows, rejected, strict)
 
         trials: list[Callable[[], Trial]] = [partial(trial, *f) for f in enumerate(folds(seed))]
-        shape = replace(RANKER, most_rounds=effort.specialist_rounds)
+        shape = Shape(
+            width=96, pooled=16, networks=2, most_rounds=effort.rounds, doubts_labels=False
+        )
         fusion, answers = Fusion.learn(graph, trials, shape, KEPT, seed, workshop)
         rules = learn_rules(graph, seed, effort.rule_heads, task.relation)
         selected = task.select(attributes, task.known_pairs(graph), seed)

@@ -79,6 +79,12 @@ def test_the_summaries(graph, propose):
     assert runs.set_index("id")["open"]["run-1"] == 1
 
 
+def test_the_best_include_proposals_that_name_no_model(graph, propose, lines):
+    propose("s0 likes tea", model=None)
+    propose("s1 likes tea")
+    assert lines(graph.audit("best")) == ["s0 likes tea", "s1 likes tea"]
+
+
 def test_the_rows_come_as_a_table_json_or_a_file_to_reject(graph, propose, cli, tmp_path):
     assert cli("audit", "second-value") == "Nothing found.\n"
     propose("p0 born_in city 0.12345")

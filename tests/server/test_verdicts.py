@@ -234,3 +234,10 @@ def test_remove_takes_back_a_wrong_load(family, cli, dump, tmp_path):
     assert dump() == before
     with pytest.raises(NotFound, match="holds no such fact"):
         family.remove(("ada", "spouse", "bob"), yes=True)
+
+
+def test_proposals_keep_their_order_across_batches(graph, facts, propose, monkeypatch):
+    monkeypatch.setattr("kbgraph.store.claims.EDGES_A_QUERY", 2)
+    graph.load(facts(*(f"h{i} likes tea" for i in range(7)), "h0 likes jam"))
+    propose(*(f"h{i} likes jam 0.{i}" for i in range(1, 7)))
+    assert graph.proposals()["head"].tolist() == [f"h{i}" for i in range(6, 0, -1)]

@@ -1,3 +1,5 @@
+import gc
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +14,8 @@ from kbgraph.evaluation.page import write_page
 from kbgraph.evaluation.trial import measure
 from kbgraph.evidence.facets import FacetsOn
 from kbgraph.models.fused import Fused
+from kbgraph.models.network import Shape
+from kbgraph.models.ranker import Examples, Ranker
 from kbgraph.models.settings import Settings
 from kbgraph.models.workshop import Workshop
 from kbgraph.snapshot import Snapshot
@@ -47,6 +51,30 @@ def test_heads_that_lost_relations_seem_to_lack_more(model, parts):
     lacking = FacetsOn(graph, model.facets).lacking(graph.heads)
     lost = hidden.rows[graph.profiles[hidden.rows[:, 0], hidden.rows[:, 1]] == 0, 0]
     assert np.mean(lacking[np.isin(graph.heads, lost)] > np.median(lacking)) > 0.75
+
+
+def test_a_hold_outs_graph_is_freed_without_the_garbage_collector(model, parts):
+    graph = parts[0].where(parts[0].rows[:, 1] > 0)
+    alive = weakref.ref(graph)
+    gc.disable()
+    try:
+        model.best(graph, graph.heads[:100])
+        del graph
+        assert alive() is None
+    finally:
+        gc.enable()
+
+
+def test_the_ranker_finds_what_tells_only_as_the_difference_of_two_features():
+    random = np.random.default_rng(0)
+    common, own = random.normal(size=(2, 4000))
+    features = np.column_stack([common, common + 0.05 * own]).astype(np.float16)
+    questions, true = np.arange(4000) // 10, own > 1
+    rows = np.column_stack([questions, 0 * questions, np.arange(4000)])
+    examples = Examples(questions, rows, features, true.astype(np.int8), 0 * questions)
+    shape = Shape(width=16, pooled=0, networks=2, most_rounds=8, doubts_labels=False)
+    ranker = Ranker.fit(examples, shape, 1, 0, torch.device("cpu"))
+    assert np.mean((ranker.logits(examples) > 0) == true) > 0.95
 
 
 def test_a_quick_effort_does_nearly_as_well(model, parts):
