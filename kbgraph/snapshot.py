@@ -145,10 +145,13 @@ class Snapshot(Triples):
         """The known and rejected tails of [head, relation] pairs: which pair, and the tail."""
         return self._settled.tails_of(pairs)
 
-    @cached_property
+    @property
     def _settled(self) -> Triples:
-        if not len(self.rejected):
-            return self
+        """Not cached, since a snapshot that held itself would outlive its use."""
+        return self._with_rejected if len(self.rejected) else self
+
+    @cached_property
+    def _with_rejected(self) -> Triples:
         return replace(self, rows=distinct(np.concatenate([self.rows, self.rejected])))
 
     @cached_property

@@ -21,7 +21,8 @@ from kbgraph.progress import track
 
 ROWS_A_BATCH = 4096
 MOST_HELD_OUT = 700  # questions, that say when to stop
-BATCHES_A_ROUND = 100
+FEWEST_STEPS, MOST_STEPS = 25, 100  # a round
+PASSES = 10  # over the examples, in all rounds together, where those limits allow
 LEARNING_RATE = 0.005
 DECAY = 0.2
 LEAST_VARIANCE = 0.03  # added to that of each direction, so that whitening blows up no noise
@@ -123,6 +124,7 @@ def _descent(
     shape: Shape, weights: Weights, held: list[Batch], rest: list[Batch], seed: int
 ) -> Iterator[bool]:
     random = np.random.default_rng(seed)
+    steps = np.clip(PASSES * len(rest) // shape.most_rounds, FEWEST_STEPS, MOST_STEPS)
     shuffled = (rest[i] for size in repeat(len(rest)) for i in random.permutation(size))
 
     def surprise(batch: Batch) -> Tensor:
@@ -130,7 +132,7 @@ def _descent(
 
     return descend(
         weights,
-        lambda: map(surprise, islice(shuffled, min(BATCHES_A_ROUND, 3 * len(rest)))),
+        lambda: map(surprise, islice(shuffled, steps)),
         lambda: sum(surprise(batch).item() for batch in held),
         rate=LEARNING_RATE,
         decay=DECAY,
