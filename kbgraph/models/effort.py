@@ -15,6 +15,7 @@ class Effort(NamedTuple):
     rounds: int  # the most that the ranker learns for
     folds: int  # of a specialist's relation, that are hidden
     facts_a_fold: int
+    specialist_rounds: int  # fewer, or it learns by heart that the truly missing pairs are misses
 
 
 EFFORTS = {
@@ -26,6 +27,7 @@ EFFORTS = {
         rounds=2,
         folds=4,
         facts_a_fold=600,
+        specialist_rounds=2,
     ),
     "normal": Effort(
         {RULES: 650, NEIGHBOURS: 200, PEERS: 30, FACETS: 30, NEARNESS: 0},
@@ -35,6 +37,7 @@ EFFORTS = {
         rounds=24,
         folds=10,
         facts_a_fold=1200,
+        specialist_rounds=10,
     ),
     "thorough": Effort(
         {RULES: 900, NEIGHBOURS: 400, PEERS: 150, FACETS: 80, NEARNESS: 0},
@@ -44,5 +47,6 @@ EFFORTS = {
         rounds=50,
         folds=10,
         facts_a_fold=4000,
+        specialist_rounds=15,
     ),
 }

@@ -59,7 +59,12 @@ class Fused(Ranked):
 
         trials: list[Callable[[], Trial]] = [partial(trial, *hiding) for hiding in hidings]
         shape = Shape(
-            width=96, pooled=32, networks=2, most_rounds=effort.rounds, doubts_labels=True
+            width=96,
+            pooled=32,
+            networks=2,
+            most_rounds=effort.rounds,
+            doubts_labels=True,
+            whitens=True,
         )
         fusion, answers = Fusion.learn(graph, trials, shape, effort.kept, seed, workshop)
         rules = learn_rules(graph, seed, effort.rule_heads)

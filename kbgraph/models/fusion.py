@@ -21,7 +21,7 @@ from kbgraph.models.workshop import Workshop
 from kbgraph.parallel import dealt
 from kbgraph.snapshot import Snapshot
 
-SIEVE = Shape(width=32, pooled=0, networks=1, most_rounds=7, doubts_labels=False)
+SIEVE_WIDTH, SIEVE_ROUNDS = 32, 7
 SIEVE_HITS = 5000  # it learns from as few trials as give so many, and then cuts later ones down
 REPORTED_SHARE = 0.08  # of the heads, kept from both networks
 FEWEST_REPORTED = 30  # heads, unless that is over a quarter of them
@@ -68,8 +68,7 @@ class Fusion:
 
         while len(lessons) < len(trials) and sum(each.hits for each in lessons) < SIEVE_HITS:
             lessons.append(next_lesson(lambda whole: whole))
-        sieve_shape = replace(SIEVE, most_rounds=min(SIEVE.most_rounds, shape.most_rounds // 2))
-        sieve = workshop.stage("sieve", Ranker, lambda: fit(sieve_shape))
+        sieve = workshop.stage("sieve", Ranker, lambda: fit(_sieve_for(shape)))
         lessons = [replace(e, batches=list(dealt(sift, e.batches, "Sifting"))) for e in lessons]
         while len(lessons) < len(trials):
             lessons.append(next_lesson(sift))
@@ -106,6 +105,13 @@ def reported_heads(graph: Snapshot, seed: int) -> Array:
     share = max(REPORTED_SHARE, min(FEWEST_REPORTED, heads / 4) / heads)
     mask: Array = np.random.default_rng([seed, 1]).random(len(graph.entities)) < share
     return mask
+
+
+def _sieve_for(ranker: Shape) -> Shape:
+    rounds = min(SIEVE_ROUNDS, ranker.most_rounds // 2)
+    return replace(
+        ranker, width=SIEVE_WIDTH, pooled=0, networks=1, most_rounds=rounds, doubts_labels=False
+    )
 
 
 def _examples(lessons: list[Lesson], which: Callable[[Examples], Array]) -> Examples:

@@ -9,10 +9,10 @@ import torch
 
 from kbgraph.arrays import Array
 from kbgraph.evidence.patterns import Features
-from kbgraph.models.network import HIDDEN, REJECTED
+from kbgraph.models.network import HIDDEN, MOOT, REJECTED
 from kbgraph.models.ranker import Examples
 from kbgraph.parallel import dealt
-from kbgraph.snapshot import Snapshot
+from kbgraph.snapshot import Snapshot, no_rows
 
 
 class Evidence(NamedTuple):
@@ -38,6 +38,7 @@ class Trial(NamedTuple):
     hidden: Array  # rows
     rejected: Array
     second_way: Array  # facts are hidden in one of two ways, and these heads lost theirs the second
+    moot: Array = no_rows()  # rows that could not have been hidden, whether true or not
 
 
 @dataclass(frozen=True)
@@ -51,18 +52,19 @@ class Lesson:
     ) -> Self:
         """A question is one head in one trial, and is numbered so."""
         offset = number * len(graph.entities)
-        hidden, rejected = (replace(graph, rows=rows) for rows in (trial.hidden, trial.rejected))
+        marked = {MOOT: trial.moot, HIDDEN: trial.hidden, REJECTED: trial.rejected}
+        facts = {label: replace(graph, rows=rows) for label, rows in marked.items()}
 
         def labelled(heads: Array) -> Examples:
             judged = trial.rejected[np.isin(trial.rejected[:, 0], heads)]
             examples = trial.gather(heads, None, judged).examples()
-            examples.labels[hidden.holds(examples.rows)] = HIDDEN
-            examples.labels[rejected.holds(examples.rows)] = REJECTED
+            for label, those in facts.items():
+                examples.labels[those.holds(examples.rows)] = label
             examples.ways[np.isin(examples.rows[:, 0], trial.second_way)] = 1
             return sift(replace(examples, questions=examples.questions + offset))
 
         batches = list(dealt(labelled, trial.batches, f"Hiding facts, trial {number + 1}"))
-        return cls(batches, np.column_stack([hidden.rows[:, 0] + np.int64(offset), hidden.rows]))
+        return cls(batches, np.column_stack([trial.hidden[:, 0] + np.int64(offset), trial.hidden]))
 
     @property
     def hits(self) -> int:

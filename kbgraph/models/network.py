@@ -19,7 +19,7 @@ from torch.nn.functional import logsigmoid, pad, silu
 
 from kbgraph.evidence.descent import Weights, apply, layers, spare_rows
 
-HIDDEN, REJECTED = 1, 2  # labels
+HIDDEN, REJECTED, MOOT = 1, 2, 3  # labels. The last is no lesson either way
 RELATION_WIDTH = 16
 HINTS = 8  # what each candidate contributes to the guess of the way
 SEEN = 0.5  # see `surprise`
@@ -33,6 +33,7 @@ class Shape:
     networks: int
     most_rounds: int
     doubts_labels: bool  # see `surprise`
+    whitens: bool  # which speeds up learning, but lets it fit noise where hidden facts are few
 
 
 class Batch(NamedTuple):
@@ -92,6 +93,7 @@ def surprise(shape: Shape, weights: Weights, batch: Batch) -> Tensor:
             plain.new_tensor([0, math.log(0.5)]),
         )
 
+    routes = routes.masked_fill((batch.labels == MOOT)[:, None], -30)  # a sure miss costs nothing
     fits = logsigmoid(torch.where(true, routes, -routes))
     verdicts = (REJECTION_WEIGHT - 1) * fits[batch.labels == REJECTED].sum()
     by_head = _sums(fits, question) + told

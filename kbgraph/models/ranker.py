@@ -35,7 +35,7 @@ class Examples:
     questions: Array
     rows: Array  # [candidates, 3]
     features: Array  # [candidates, features]
-    labels: Array  # HIDDEN, REJECTED or 0
+    labels: Array  # HIDDEN, REJECTED, MOOT or 0
     ways: Array  # 0 or 1: the way in which the question's facts were hidden
 
     @classmethod
@@ -62,7 +62,8 @@ class Ranker:
         # A feature that never varied is ignored, since nothing was learned of it.
         spread = sample.std(axis=0)
         blank = cls(shape, sample.mean(axis=0), (spread > 1e-3) / spread.clip(min=0.05), [])
-        whitener = tensor(_whitener((sample - blank.means) * blank.scales), device)
+        scaled = (sample - blank.means) * blank.scales
+        whitener = tensor(_whitener(scaled) if shape.whitens else np.eye(len(spread)), device)
 
         def whitened(places: Array) -> Batch:
             batch = blank._batch(examples.take(places), device)

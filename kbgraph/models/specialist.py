@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from kbgraph.arrays import Array, batches
+from kbgraph.arrays import Array, batches, distinct
 from kbgraph.evidence.patterns import learn_rules
 from kbgraph.models.effort import EFFORTS
 from kbgraph.models.fusion import Fusion, reported_heads
@@ -63,11 +63,19 @@ class Specialist(Ranked):
             sources = np.unique(np.concatenate([fold.sources, quiet, judged]))
             asked = batches(sources, min(cls.heads_a_batch, len(sources) // 2 + 1))
             strict = sources[: len(sources) * fold.strict]
-            return Trial(evidence.gather, asked, fold.test.rows, rejected, strict)
+            # A strict fold leaves no edge between a hidden pair, which is nothing against an edge.
+            joined = rest.steps[np.isin(rest.steps[:, 0], strict)]
+            joined[:, 1] = task.relation
+            return Trial(evidence.gather, asked, fold.test.rows, rejected, strict, distinct(joined))
 
         trials: list[Callable[[], Trial]] = [partial(trial, *f) for f in enumerate(folds(seed))]
         shape = Shape(
-            width=96, pooled=16, networks=2, most_rounds=effort.rounds, doubts_labels=False
+            width=96,
+            pooled=16,
+            networks=2,
+            most_rounds=effort.specialist_rounds,
+            doubts_labels=False,
+            whitens=False,
         )
         fusion, answers = Fusion.learn(graph, trials, shape, KEPT, seed, workshop)
         rules = learn_rules(graph, seed, effort.rule_heads, task.relation)

@@ -67,6 +67,11 @@ def test_the_paper_protocol_is_the_easier(people):
     assert paper > strict + 0.05 > 0.3
 
 
+def test_the_fused_specialist_trusts_an_inverse_edge(people):
+    measures = people.cross_validate("fused", relation="child", protocol="paper", folds=2)
+    assert measures["map"].mean() > 0.9
+
+
 def test_a_specialist_replaces_only_its_own_relation(people, write):
     write(
         "MATCH (h {id: 'person/1'}), (t {id: 'town/0'})"

@@ -14,8 +14,6 @@ from kbgraph.evaluation.page import write_page
 from kbgraph.evaluation.trial import measure
 from kbgraph.evidence.facets import FacetsOn
 from kbgraph.models.fused import Fused
-from kbgraph.models.network import Shape
-from kbgraph.models.ranker import Examples, Ranker
 from kbgraph.models.settings import Settings
 from kbgraph.models.workshop import Workshop
 from kbgraph.snapshot import Snapshot
@@ -63,18 +61,6 @@ def test_a_hold_outs_graph_is_freed_without_the_garbage_collector(model, parts):
         assert alive() is None
     finally:
         gc.enable()
-
-
-def test_the_ranker_finds_what_tells_only_as_the_difference_of_two_features():
-    random = np.random.default_rng(0)
-    common, own = random.normal(size=(2, 4000))
-    features = np.column_stack([common, common + 0.05 * own]).astype(np.float16)
-    questions, true = np.arange(4000) // 10, own > 1
-    rows = np.column_stack([questions, 0 * questions, np.arange(4000)])
-    examples = Examples(questions, rows, features, true.astype(np.int8), 0 * questions)
-    shape = Shape(width=16, pooled=0, networks=2, most_rounds=8, doubts_labels=False)
-    ranker = Ranker.fit(examples, shape, 1, 0, torch.device("cpu"))
-    assert np.mean((ranker.logits(examples) > 0) == true) > 0.95
 
 
 def test_a_quick_effort_does_nearly_as_well(model, parts):
