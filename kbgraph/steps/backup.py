@@ -78,8 +78,9 @@ def backup(workspace: Workspace, path: Path) -> Carried:
     if path.suffix != ".zip" or not path.parent.is_dir():
         raise BadInput(f"{path} is not a .zip file in a folder that exists. Name one.")
     database, mapping = workspace.existing, workspace.mapping
+    proposals = listing.proposals(workspace, {})  # first, or one judged meanwhile would be missed
     verdicts = listing.decided(database, mapping, listing.DECIDED)
-    table = pd.concat([listing.proposals(workspace, {}), verdicts], ignore_index=True)
+    table = pd.concat([proposals, verdicts], ignore_index=True)
     table = table[list(Row.__struct_fields__)].astype(object)
     rows = [Row(*row) for row in table.where(table.notna(), None).to_numpy()]
     for row in rows:
