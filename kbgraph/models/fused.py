@@ -58,14 +58,7 @@ class Fused(Ranked):
             return Trial(gather, asked, graph.rows[mask], graph.rejected, singly)
 
         trials: list[Callable[[], Trial]] = [partial(trial, *hiding) for hiding in hidings]
-        shape = Shape(
-            width=96,
-            pooled=32,
-            networks=2,
-            most_rounds=effort.rounds,
-            doubts_labels=True,
-            whitens=True,
-        )
+        shape = Shape(pooled=32, most_rounds=effort.rounds, doubts_labels=True, whitens=True)
         fusion, answers = Fusion.learn(graph, trials, shape, effort.kept, seed, workshop)
         rules = learn_rules(graph, seed, effort.rule_heads)
         return cls(rules, fusion, None, effort.candidates, facets).reporting(answers, graph, seed)

@@ -23,7 +23,7 @@ from kbgraph.snapshot import Snapshot
 
 SIEVE_WIDTH, SIEVE_ROUNDS = 32, 7
 SIEVE_HITS = 5000  # it learns from as few trials as give so many, and then cuts later ones down
-REPORTED_SHARE = 0.08  # of the heads, kept from both networks
+REPORTED_SHARE = 0.08  # of the heads, kept from the sieve and the ranker
 FEWEST_REPORTED = 30  # heads, unless that is over a quarter of them
 
 
@@ -109,8 +109,8 @@ def reported_heads(graph: Snapshot, seed: int) -> Array:
 
 def _sieve_for(ranker: Shape) -> Shape:
     rounds = min(SIEVE_ROUNDS, ranker.most_rounds // 2)
-    return replace(
-        ranker, width=SIEVE_WIDTH, pooled=0, networks=1, most_rounds=rounds, doubts_labels=False
+    return Shape(
+        pooled=0, most_rounds=rounds, width=SIEVE_WIDTH, networks=1, whitens=ranker.whitens
     )
 
 

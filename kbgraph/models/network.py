@@ -28,12 +28,12 @@ REJECTION_WEIGHT = 10.0  # a person's verdict, against the mere silence of the g
 
 @dataclass(frozen=True)
 class Shape:
-    width: int
     pooled: int  # the width of the sums. With 0, each candidate is judged alone, by the plain route
-    networks: int
     most_rounds: int
-    doubts_labels: bool  # see `surprise`
-    whitens: bool  # which speeds up learning, but lets it fit noise where hidden facts are few
+    width: int = 96
+    networks: int = 2
+    doubts_labels: bool = False  # see `surprise`
+    whitens: bool = False  # it speeds up learning, but fits noise where hidden facts are few
 
 
 class Batch(NamedTuple):

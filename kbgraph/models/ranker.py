@@ -78,7 +78,7 @@ class Ranker:
         seeds = range(seed, seed + shape.networks)
         networks = [network.start(shape, len(whitener), relations, share, s, device) for s in seeds]
         descents = [
-            _descent(shape, w, held, rest or held, seed + n) for n, w in enumerate(networks)
+            _descent(shape, w, held, rest or held, s) for w, s in zip(networks, seeds, strict=True)
         ]
         for _ in track(range(shape.most_rounds), "Ranker"):  # in step, so that Ctrl-C acts soon
             if not sum(dealt(lambda descent: next(descent, False), descents, "A round")):

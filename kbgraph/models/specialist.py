@@ -69,14 +69,7 @@ class Specialist(Ranked):
             return Trial(evidence.gather, asked, fold.test.rows, rejected, strict, distinct(joined))
 
         trials: list[Callable[[], Trial]] = [partial(trial, *f) for f in enumerate(folds(seed))]
-        shape = Shape(
-            width=96,
-            pooled=16,
-            networks=2,
-            most_rounds=effort.specialist_rounds,
-            doubts_labels=False,
-            whitens=False,
-        )
+        shape = Shape(pooled=16, most_rounds=effort.specialist_rounds)
         fusion, answers = Fusion.learn(graph, trials, shape, KEPT, seed, workshop)
         rules = learn_rules(graph, seed, effort.rule_heads, task.relation)
         selected = task.select(attributes, task.known_pairs(graph), seed)
