@@ -164,7 +164,7 @@ def every_command(name: str) -> dict[str, str]:
         column["accept, s"] = cell(accepted, timed(lambda: graph.accept(facts[3], yes=True))[1])
         column["discover --head after it, s"] = cell(kbgraph("discover", "--head", head))
         column["export, s"] = cell(kbgraph("export", folder / "proposals.tsv"))
-        if name not in ("1.3M", "5M"):
+        if name != "5M":
             column["train --relation, s"] = cell(kbgraph("train", "--relation", "spouse"))
     return column
 
