@@ -53,7 +53,7 @@ def main(graph: str | None) -> None:
       kbgraph browse
     """
     # The libraries make a million objects that live to the end, so sweep less often.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     atexit.register(_skip_last_sweep)
     log = logging.getLogger("kbgraph")
     log.handlers = [Notices()]

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, embedding_bag, logsigmoid
+from torch.nn.functional import embedding_bag, logsigmoid, softplus
 
 from kbgraph.arrays import Array
 from kbgraph.evidence.descent import Weights, apply, descend, layers
@@ -52,12 +52,14 @@ class Autoencoder:
         def losses() -> Iterator[Tensor]:
             for _ in range(BATCHES_A_ROUND):
                 batch = profile[random.choice(rest, BATCH)]
-                yield self._loss(_corrupt(batch, random), batch)
+                errors = self._errors(_corrupt(batch, random), batch)
+                # It has the gradient of softplus, whose value would take most of the step.
+                yield (errors * errors.detach().sigmoid()).sum() / BATCH
 
         descent = descend(
             self.weights,
             losses,
-            lambda: self._loss(corrupted, whole).item(),
+            lambda: softplus(self._errors(corrupted, whole)).sum().item(),
             rate=LEARNING_RATE,
             plateau=Plateau(gain=0.01, patience=2),
         )
@@ -93,11 +95,11 @@ class Autoencoder:
         places = torch.cat([top.indices for top in best]).cpu().numpy()
         return columns[places], logsigmoid(torch.cat([top.values for top in best])).cpu().numpy()
 
-    def _loss(self, corrupted: sparse.csr_array, whole: sparse.csr_array) -> Tensor:
-        """Equation 7, for the average entity."""
-        logits = self.logits(corrupted).float()
-        target = tensor(whole.sign().toarray(), logits.device)
-        return binary_cross_entropy_with_logits(logits, target, reduction="sum") / len(target)
+    def _errors(self, corrupted: sparse.csr_array, whole: sparse.csr_array) -> Tensor:
+        """[entities, relations]: the log-odds against the truth. Their softplus is equation 7."""
+        signs = torch.ones(whole.shape, device=self.device)
+        signs[whole.nonzero()] = -1
+        return self.logits(corrupted).float() * signs
 
 
 def _corrupt(profile: sparse.csr_array, random: np.random.Generator) -> sparse.csr_array:
