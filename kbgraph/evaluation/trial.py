@@ -22,11 +22,11 @@ def measure(model: "Model", graph: Snapshot, test: Triples, *, specialist: bool)
     rows = graph.encode(test.frame())
     sources = len(np.unique(test.rows[:, 0]))
     heads = rows[rows[:, 0] >= 0, 0]
-    predicted, scores = model.best(graph, heads[graph.present[heads]])
+    found = model.best(graph, heads[graph.present[heads]])
     outcomes = Outcomes(
-        predicted[:, 0],
-        scores,
-        np.isin(graph.keys(predicted), graph.keys(rows[(rows >= 0).all(axis=1)])),
+        found.rows[:, 0],
+        found.scores,
+        np.isin(graph.keys(found.rows), graph.keys(rows[(rows >= 0).all(axis=1)])),
     )
     if specialist:
         return inference_measures(outcomes, np.bincount(heads), sources)

@@ -6,6 +6,7 @@ from kbgraph.arrays import Array
 from kbgraph.evidence.adjacency import Adjacency
 from kbgraph.evidence.kernels import compiled, some
 from kbgraph.evidence.sheet import Sheet, Tally, begin, finish, line_of
+from kbgraph.evidence.similar import Similarity
 from kbgraph.snapshot import Snapshot
 
 NEIGHBOURS = 150
@@ -16,8 +17,9 @@ COLUMNS = 8
 MERIT, SHARE_IF_HELD, NEAR, NEAR_IF_HELD, NEAREST, HELD, NEAR_HELD, CLOSEST = range(COLUMNS)
 
 
-def votes(graph: Snapshot, adjacency: Adjacency, neighbours: Array, cosines: Array) -> Tally:
-    """From the heads' `Similarity.nearest`. The witness is the nearest with the fact."""
+def votes(graph: Snapshot, adjacency: Adjacency, similarity: Similarity, heads: Array) -> Tally:
+    """For these heads alone. The witness is the nearest with the fact."""
+    neighbours, cosines = similarity.nearest(heads, NEIGHBOURS)
     return Tally(graph, COLUMNS, lambda sheet: _vote(adjacency, sheet, neighbours, cosines))
 
 

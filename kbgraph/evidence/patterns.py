@@ -3,6 +3,7 @@
 None of it belongs to a particular entity, so it serves entities loaded after training as well.
 """
 
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -20,8 +21,10 @@ from kbgraph.snapshot import Snapshot
 
 # Features by kind of evidence, each [candidates, columns].
 Features = dict[str, Array]
+# Likewise, what the strongest support of each kind was.
+Witnesses = dict[str, Array]
 
-RULES, NEIGHBOURS, PEERS = "path rules", "similar entities", "shared attributes"
+KINDS = RULES, NEIGHBOURS, PEERS = "path rules", "similar entities", "shared attributes"
 RULE_HEADS = 20_000
 
 
@@ -44,13 +47,15 @@ class Patterns:
         """Be the patterns of a snapshot like the one that these were built for."""
         _built[graph] = self
 
-    def tallies(self, graph: Snapshot, rules: Rules, heads: Array) -> dict[str, Tally]:
-        nearest = self.similarity.nearest(heads, neighbours.NEIGHBOURS)
-        return {
-            RULES: rules.tally(graph, self.adjacency),
-            NEIGHBOURS: neighbours.votes(graph, self.adjacency, *nearest),
-            PEERS: peers.shares(graph, self.adjacency, self.similarity.features),
+    def tallies(
+        self, graph: Snapshot, rules: Rules, heads: Array, kinds: Container[str] = KINDS
+    ) -> dict[str, Tally]:
+        makers: dict[str, Callable[[], Tally]] = {
+            RULES: lambda: rules.tally(graph, self.adjacency),
+            NEIGHBOURS: lambda: neighbours.votes(graph, self.adjacency, self.similarity, heads),
+            PEERS: lambda: peers.shares(graph, self.adjacency, self.similarity.features),
         }
+        return {kind: make() for kind, make in makers.items() if kind in kinds}
 
 
 _built: WeakKeyDictionary[Snapshot, Patterns] = WeakKeyDictionary()
@@ -66,9 +71,10 @@ def learn_rules(
     return Rules.learn(graph, Patterns.of(graph).adjacency, heads, relation)
 
 
-def measured(tallies: dict[str, Tally], heads: Array, rows: Array) -> Features:
+def measured(tallies: dict[str, Tally], heads: Array, rows: Array) -> tuple[Features, Witnesses]:
     """Logarithms tell small shares apart, and the main columns as they are the large ones."""
-    shares = {kind: tally.measure(heads, rows).features for kind, tally in tallies.items()}
-    return {
-        kind: np.hstack([np.log(f + 1e-3), f[:, 1:5].clip(max=1)]) for kind, f in shares.items()
-    }
+    features, witnesses = {}, {}
+    for kind, tally in tallies.items():
+        shares, witnesses[kind] = tally.measure(heads, rows)
+        features[kind] = np.hstack([np.log(shares + 1e-3), shares[:, 1:5].clip(max=1)])
+    return features, witnesses

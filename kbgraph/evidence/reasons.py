@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from kbgraph.arrays import Array
-from kbgraph.evidence.patterns import NEIGHBOURS, PEERS, RULES, Patterns
+from kbgraph.evidence.patterns import KINDS, NEIGHBOURS, PEERS, RULES, Patterns, Witnesses
 from kbgraph.evidence.rules import Rules
 from kbgraph.snapshot import Snapshot
 
@@ -20,18 +20,14 @@ class Reasons:
         self.graph, self.rules, self.patterns = graph, rules, Patterns.of(graph)
         self.unsupported = f"only {otherwise}: {NO_PATTERN}"
 
-    def because(self, rows: Array) -> list[str]:
+    def because(self, rows: Array, known: Witnesses | None = None) -> list[str]:
         """One short line a fact."""
-        return ["; ".join(filter(None, parts)) or self.unsupported for parts in self.parts(rows)]
+        worded = self.parts(rows, known)
+        return ["; ".join(filter(None, parts)) or self.unsupported for parts in worded]
 
-    def parts(self, rows: Array) -> list[tuple[str, str, str]]:
+    def parts(self, rows: Array, known: Witnesses | None = None) -> list[tuple[str, str, str]]:
         """The best path, shared attribute and similar entity of each. Any may be empty."""
-        order = np.argsort(self.graph.keys(rows))
-        back, heads = np.argsort(order), np.unique(rows[:, 0])
-        tallies = self.patterns.tallies(self.graph, self.rules, heads)
-        cited = {
-            k: tally.measure(heads, rows[order]).witnesses[back] for k, tally in tallies.items()
-        }
+        cited = self._witnesses(rows, known or {})
         paths = [""] * len(rows)
         ruled = np.flatnonzero(cited[RULES][:, 0] >= 0)
         rule = cited[RULES][ruled, 0]
@@ -61,6 +57,15 @@ class Reasons:
     def names(self) -> list[str]:
         """Of the entities, and then of the words in their names."""
         return [*self.graph.names, *(f'"{word}"' for word in self.patterns.words)]
+
+    def _witnesses(self, rows: Array, known: Witnesses) -> Witnesses:
+        """Of every kind. Those that are not known yet are tallied."""
+        order = np.argsort(self.graph.keys(rows))
+        back, heads = np.argsort(order), np.unique(rows[:, 0])
+        tallies = self.patterns.tallies(self.graph, self.rules, heads, set(KINDS) - set(known))
+        return known | {
+            k: tally.measure(heads, rows[order]).witnesses[back] for k, tally in tallies.items()
+        }
 
     @cached_property
     def _arrows(self) -> list[str]:

@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from kbgraph.arrays import Array, batches, best_of_each
 from kbgraph.evaluation.measures import TOP
-from kbgraph.evidence.patterns import learn_rules
+from kbgraph.evidence.patterns import Witnesses, learn_rules
 from kbgraph.evidence.rules import Rules
 from kbgraph.models.settings import Settings
 from kbgraph.models.workshop import Workshop
@@ -22,16 +23,20 @@ class Question(NamedTuple):
     top: int  # how many facts a head are wanted
 
 
-class Scored(NamedTuple):
+@dataclass(frozen=True)
+class Scored:
     rows: Array  # [facts, 3]
     scores: Array  # [facts], from 0 to 1
+    witnesses: Witnesses = field(default_factory=dict)  # those that scoring came by anyway
 
     @classmethod
     def joined(cls, parts: Iterable["Scored"]) -> "Scored":
-        return cls(*map(np.concatenate, zip(cls(no_rows(), np.empty(0)), *parts, strict=True)))
+        every = [cls(no_rows(), np.empty(0)), *parts]
+        return cls(np.vstack([p.rows for p in every]), np.hstack([p.scores for p in every]))
 
     def take(self, which: Array) -> "Scored":
-        return Scored(self.rows[which], self.scores[which])
+        witnesses = {kind: each[which] for kind, each in self.witnesses.items()}
+        return Scored(self.rows[which], self.scores[which], witnesses)
 
 
 # It gives distinct candidates, and may give more than were asked for.

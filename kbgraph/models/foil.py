@@ -71,8 +71,8 @@ class FOIL(Model):
 
     def score(self, graph: Snapshot, row: Array) -> tuple[float, dict[str, float]]:
         candidates = self.task.candidates(graph, row[:1], also=row[None])
-        rows, scores = self._scored(candidates, self.task.attributes(graph))
-        precision = scores[position_of(row, rows)]
+        scored = self._scored(candidates, self.task.attributes(graph))
+        precision = scored.scores[position_of(row, scored.rows)]
         return precision, {"best clause": precision}
 
     def _scored(self, candidates: Candidates, attributes: Attributes) -> Scored:

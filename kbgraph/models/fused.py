@@ -114,8 +114,7 @@ def _gatherer(
         describers[NEARNESS] = Nearness(found.adjacency).features
 
     def gather(heads: Array, asked: Array | None, also: Array) -> Evidence:
-        tallies = found.tallies(graph, rules, heads)
-        tallies = {kind: tally for kind, tally in tallies.items() if kind in candidates}
+        tallies = found.tallies(graph, rules, heads, candidates)
         parts = [tally.propose(heads, candidates[kind]) for kind, tally in tallies.items()]
         if judge:
             # Relations that are asked for get candidates of their own.
@@ -124,6 +123,7 @@ def _gatherer(
         rows = distinct(np.concatenate(parts))
         rows = distinct(np.concatenate([rows[graph.is_new(rows)], also]))
         described = {kind: describe(rows) for kind, describe in describers.items()}
-        return Evidence(rows, patterns.measured(tallies, heads, rows) | described)
+        tallied, witnesses = patterns.measured(tallies, heads, rows)
+        return Evidence(rows, tallied | described, witnesses)
 
     return gather

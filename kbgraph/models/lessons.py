@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from kbgraph.arrays import Array
-from kbgraph.evidence.patterns import Features
+from kbgraph.evidence.patterns import Features, Witnesses
 from kbgraph.models.network import HIDDEN, MOOT, REJECTED
 from kbgraph.models.ranker import Examples
 from kbgraph.parallel import dealt
@@ -18,6 +18,7 @@ from kbgraph.snapshot import Snapshot, no_rows
 class Evidence(NamedTuple):
     rows: Array  # sorted
     features: Features
+    witnesses: Witnesses
 
     def examples(self) -> Examples:
         # PyTorch halves floats many times faster than NumPy.

@@ -93,7 +93,8 @@ class PairEvidence:
         candidates = task.candidates(graph, sources, np.concatenate(alike), also)
         rows, pairs = candidates.rows, candidates.pairs
         by_pra = regression.probabilities(candidates)
-        features = patterns.measured(tallies, sources, rows) | {
+        tallied, witnesses = patterns.measured(tallies, sources, rows)
+        features = tallied | {
             "walks": _walk_features(graph, candidates, regression, by_pra),
             "attributes": np.hstack(
                 [task.similarities(pairs, self.attributes, selected, known), self._shared(pairs)]
@@ -107,7 +108,7 @@ class PairEvidence:
             "dates": gaps(self.numbers, pairs),
             "counts": np.hstack(list(self.traits[pairs.T])),
         }
-        return Evidence(rows, features)
+        return Evidence(rows, features, witnesses)
 
     def _shared(self, pairs: Array) -> Array:
         shared = self.attributes.shared(pairs, self.focus.attributes, self.attributes.rarity)

@@ -36,7 +36,7 @@ class Ranked(Model):
 
         def propose(question: Question) -> Scored:
             evidence = gather(question.heads, question.asked, no_rows())
-            return Scored(evidence.rows, expit(self.fusion.logits(evidence)))
+            return Scored(evidence.rows, expit(self.fusion.logits(evidence)), evidence.witnesses)
 
         return propose
 

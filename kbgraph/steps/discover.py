@@ -56,10 +56,11 @@ def discover(workspace: Workspace, request: Request, *, yes: bool) -> pd.DataFra
 
     def propose(batch: Array) -> tuple[pd.DataFrame, Written]:
         found = answer(batch)
-        because, written = reasons.because(found.rows), Written(0, 0)
+        offers = (found.rows, found.scores, reasons.because(found.rows, found.witnesses))
+        written = Written(0, 0)
         if run:
-            written = replace_proposals(graph, batch, relations, *found, because, name, run.id)
-        return _frame(graph, *found, because), written
+            written = replace_proposals(graph, batch, relations, *offers, name, run.id)
+        return _frame(graph, *offers), written
 
     def start() -> Run:
         workspace.prepare_to_write("proposals", yes=yes)

@@ -13,6 +13,8 @@ from kbgraph.evaluation import protocols
 from kbgraph.evaluation.page import write_page
 from kbgraph.evaluation.trial import measure
 from kbgraph.evidence.facets import FacetsOn
+from kbgraph.evidence.patterns import KINDS
+from kbgraph.evidence.reasons import Reasons
 from kbgraph.models.fused import Fused
 from kbgraph.models.settings import Settings
 from kbgraph.models.workshop import Workshop
@@ -79,6 +81,14 @@ def test_the_number_of_threads_changes_no_proposal(model, parts):
     finally:
         torch.set_num_threads(threads)
     assert np.array_equal(usual.rows, other.rows)
+
+
+def test_the_witnesses_that_scoring_found_give_the_same_reasons(model, parts):
+    graph = parts[0]
+    found = model.answerer(graph, np.ones(len(graph.relations), bool), 5)(graph.heads[:100])
+    reasons = Reasons(graph, model.rules, "")
+    assert set(found.witnesses) == set(KINDS)
+    assert reasons.because(found.rows, found.witnesses) == reasons.because(found.rows)
 
 
 def test_what_it_proposes_is_of_the_right_kind(model, parts):
