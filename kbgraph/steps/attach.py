@@ -111,9 +111,10 @@ def detach(workspace: Workspace, output: Path | None, *, yes: bool) -> Path | No
         if len(verdicts := listing.verdicts(tx, mapping, needed=[State.REJECTED])):
             write_table(verdicts, path)
         claims.swap(tx, [claim for claim in claims.decided(tx) if claim.state is State.REJECTED])
-        claims.delete(tx, claims.open_edges(tx, claims.Filters()))
 
     if written:
+        listing.verdicts(database, mapping, needed=[State.REJECTED])  # refuses before any deletion
+        claims.delete_open(database, claims.Filters())
         database.write(write)
         bookkeeping.erase(database)
     if workspace.shelf.folder.exists():

@@ -27,12 +27,7 @@ def clear(workspace: Workspace, filters: Filters, *, yes: bool) -> int:
         return 0
     workspace.confirm(f"This will delete {count:,} open proposals. Verdicts stay.", yes=yes)
     workspace.prepare_to_write("nothing else", yes=yes)
-
-    def write(tx: Transaction) -> int:
-        claims.delete(tx, edges := claims.open_edges(tx, chosen))
-        return len(edges)
-
-    return workspace.database.write(write)
+    return claims.delete_open(workspace.database, chosen)
 
 
 def remove(workspace: Workspace, facts: Facts, *, yes: bool) -> Removed:

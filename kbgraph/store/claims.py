@@ -1,5 +1,6 @@
 """What single edges say of a fact: that it is known, proposed, accepted or rejected."""
 
+import sys
 from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, field
 from datetime import UTC
@@ -14,6 +15,7 @@ from kbgraph.store.mapping import PROPOSAL, REJECTION
 from kbgraph.triples import COLUMNS
 
 EDGES_A_QUERY = 20_000
+DELETED_AT_ONCE = 100_000
 PROPOSED = {"score": "float", "model": "str", "run": "str", "because": "str"}  # with their types
 # `mirror` is the relation of a reverse fact that was rejected in the same breath.
 # `loaded` marks an accepted fact that a load has brought since.
@@ -73,9 +75,19 @@ def strongest(claims: Iterable[Claim]) -> dict[Fact, Claim]:
     return {claim.fact: claim for claim in sorted(claims, key=lambda c: _RANKS[c.state])}
 
 
-def open_edges(reader: Reader, filters: Filters) -> list[str]:
+def open_edges(reader: Reader, filters: Filters, most: int = sys.maxsize) -> list[str]:
     """The element ids of open proposals, each model's best first."""
-    return list(reader.row("claims/open", **asdict(filters))["edges"])
+    return list(reader.row("claims/open", **asdict(filters), most=most)["edges"])
+
+
+def delete_open(database: Database, filters: Filters) -> int:
+    """In batches, since Neo4j holds a whole transaction in its memory."""
+
+    def batch(tx: Transaction) -> int:
+        delete(tx, edges := open_edges(tx, filters, DELETED_AT_ONCE))
+        return len(edges)
+
+    return sum(iter(lambda: database.write(batch), 0))
 
 
 def open_kinds(reader: Reader) -> pd.DataFrame:

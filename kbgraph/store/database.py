@@ -182,6 +182,8 @@ class Database:
             cause = (error.message or str(error.code)).splitlines()[0]
             if isinstance(error, exceptions.DatabaseError):  # its own failure, not the query's
                 cause = f"{shorten(cause, 80)}\n{_RESTART}"
+            if "OutOfMemory" in str(error.code):
+                cause = f"{cause}\n{_TOO_MUCH}"
             raise ServerError(f"Neo4j at {self.server} says: {cause}") from error
         except exceptions.DriverError as error:
             raise ServerError(
@@ -195,6 +197,10 @@ Reader: TypeAlias = Database | Transaction
 _RESTART = (
     "Its disk may be full. Make room, restart it (`kbgraph server stop`, if it is managed), and run"
     " the command again."
+)
+_TOO_MUCH = (
+    "That is too much for its memory at once, and was rolled back. Take fewer facts at a time, with"
+    " filters or a shorter file."
 )
 _READ_ONLY = "This query would change the database, and here kbgraph only reads. Use Neo4j Browser."
 

@@ -225,6 +225,13 @@ def test_clear_keeps_verdicts(family, cli):
     assert rejected(family) == ["cy father bob"]
 
 
+def test_clear_goes_on_until_no_batch_is_left(family, monkeypatch):
+    monkeypatch.setattr("kbgraph.store.claims.DELETED_AT_ONCE", 1)
+    others = family.proposals().query("relation != 'spouse'")
+    assert family.clear(relations="spouse", yes=True) == 2
+    assert family.proposals().equals(others.reset_index(drop=True))
+
+
 def test_remove_takes_back_a_wrong_load(family, cli, dump, tmp_path):
     before = dump()
     (wrong := tmp_path / "wrong.tsv").write_text("ada\tlikes\tjunk\nada\thates\ttea\n")
