@@ -1,19 +1,18 @@
-"""The whole table of speeds: FB15k against the peers, then every command on graphs of five sizes.
+"""The whole table of speeds: FB15k against the peers, then every command on six graphs.
 
-    python benchmarks/speed.py DATA [--part peers]... [--effort quick]...
+    python benchmarks/speed.py DATA [--part FB15k]... [--effort quick]...
 
-Keep the machine free of other work while it runs. KBGRAPH_PRECISION=float32 times a processor that
-has bfloat16 as if it had not.
+It takes over an hour on two cores. Keep the machine free of other work meanwhile.
 """
 
 import json
+import os
 import shutil
-import statistics
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import click
+import commands
 import numpy as np
 import pandas as pd
 import peers
@@ -30,71 +29,82 @@ from harness import (
     warm_up,
 )
 
-from kbgraph import KnowledgeGraph, world
+from kbgraph import KnowledgeGraph
 from kbgraph.arrays import run_starts
 from kbgraph.evidence import embedding_trainer
 from kbgraph.evidence.hardware import fast_dtype
-from kbgraph.formats import read_ids, write_table
-from kbgraph.models import kinds
+from kbgraph.formats import read_ids
 from kbgraph.snapshot import Snapshot
 from kbgraph.steps.opening import open_model
 
-# People, the facts that are kept of theirs, and the edges of one further entity.
-WORLDS = {
-    "small": (460, 5000, 0),
-    "0.5M": (46_300, 500_000, 0),
-    "1.3M": (100_000, 1_300_000, 0),
-    "5M": (463_000, 5_000_000, 0),
-    "hub": (4630, 50_000, 1_000_000),
-}
-QUERY = """
-MATCH (head)-[proposal:DISCOVERED_FACT]->(tail)
-WHERE NOT head.id IN ['hub', 'person/100']
-RETURN head.id, proposal.relation, tail.id LIMIT 10
-"""
 CPU = torch.device("cpu")
+# Besides the normal one. "float32" is that one, on a processor that has no bfloat16.
+EFFORTS = ["quick", "thorough", "float32"]
 
 
-def against_peers(data: Path, efforts: list[str]) -> None:
+def against_peers(data: Path, efforts: list[str]) -> commands.Column:
     train, test = (data / f"fb15k/discovery/{part}.tsv.gz" for part in ("train", "test"))
     graph = snapshot(train)
     facts, loads = graph.frame(), {}
     for name, load in peers.LOADERS.items():
         with scratch_graph(), KnowledgeGraph("scratch") as theirs:
             loads[name] = load(theirs, facts)
-    epoch = peers.pykeen_epoch(facts)
 
     with scratch_graph() as folder, KnowledgeGraph("scratch") as loaded:
-        loading = kbgraph("load", train).seconds
-        heads = heads_file(test, folder)
-        table = Table("Effort", "Recall", "AP", "train, s", "discover, s", "GB", "PyKEEN epochs")
-        for effort in efforts:
+        pipeline = {"load": kbgraph("load", train)}
+        heads, epochs = heads_file(test, folder), [peers.pykeen_epoch(facts)]
+        table = Table(
+            "Effort", "Recall", "AP", "train, s", "discover, s", "GB", "PyKEEN's epoch, s", "Epochs"
+        )
+        for effort in [*efforts, "normal"]:  # last, since the rest uses its model
             kbgraph("clear", "--yes")  # so that each starts as after a load
             shutil.rmtree(loaded.workspace.folder / "cache", ignore_errors=True)
-            trained = kbgraph("train", "--effort", effort, "--name", effort)
-            write = "--no-write" if effort == "quick" else "--write"
-            asked = ("--heads", heads, "--top", 50, "--min-score", 0, write)
-            found = kbgraph("discover", *asked, "--output", folder / "proposals.tsv")
+            both = train_and_discover(effort, heads, folder)
+            epochs.append(peers.pykeen_epoch(facts))
+            epoch = np.mean(epochs[-2:])  # before and after, since a shared machine's pace drifts
             measures = json.loads(kbgraph("evaluate", test, "--json").output)
-            seconds = (f"{ran.seconds:.1f}" for ran in (trained, found))
-            peak = f"{max(trained.gigabytes, found.gigabytes):.1f}"
-            share = (trained.seconds + found.seconds) / epoch
-            table.add(effort, measures["recall"], measures["ap"], *seconds, peak, share)
-        opened = open_model(loaded.workspace, "normal" if "normal" in efforts else None, "cpu")
-        asked = opened.find_entities([h for h in read_ids(heads) if h in graph.entities])
-        _, scoring = timed(lambda: opened.saved.model.best(opened.graph, asked))
+            seconds = [ran.seconds for ran in both.values()]
+            figures = [*seconds, max(ran.gigabytes for ran in both.values()), epoch]
+            cells = (f"{figure:.1f}" for figure in figures)
+            table.add(effort, measures["recall"], measures["ap"], *cells, sum(seconds) / epoch)
 
-    own_epoch, product_rate, rate = embedding_epoch(graph)
-    races = {f"load, against {name}": (loading, seconds) for name, seconds in loads.items()}
-    races["An epoch of embeddings, against PyKEEN"] = (own_epoch, epoch)
-    races["Scoring, against predict_all"] = (scoring, peers.pykeen_scoring(facts, len(asked)))
-    table = Table("", "kbgraph, s", "Peer, s", "Times faster")
-    for name, (ours, peer) in races.items():
-        table.add(name, f"{ours:.1f}", f"{peer:.1f}", f"{peer / ours:.1f}")
-    click.echo(
-        f"\nEmbeddings train at {rate:.0f} GFLOP/s, {rate / product_rate:.0%} of the"
-        f" {product_rate:.0f} that a matrix product reaches in {fast_dtype(CPU)}."
-    )
+        races = {f"load, against {n}": (pipeline["load"].seconds, s) for n, s in loads.items()}
+        own_epoch, product_rate, rate = embedding_epoch(graph)
+        races["An epoch of embeddings, against PyKEEN"] = (own_epoch, epochs[-1])
+        asked = [head for head in read_ids(heads) if head in graph.entities]
+        scoring, wording = scoring_and_wording(loaded, asked)
+        races["Scoring, against predict_all"] = (scoring, peers.pykeen_scoring(facts, len(asked)))
+        table = Table("", "kbgraph, s", "Peer, s", "Times faster")
+        for name, (ours, peer) in races.items():
+            table.add(name, f"{ours:.1f}", f"{peer:.1f}", f"{peer / ours:.1f}")
+        click.echo(
+            f"\nEmbeddings train at {rate:.0f} GFLOP/s, {rate / product_rate:.0%} of the"
+            f" {product_rate:.0f} that a matrix product reaches in {fast_dtype(CPU)}."
+            f" Wording `because` takes one thread {wording:.1f} s."
+        )
+        pipeline |= both
+        kbgraph("load", train, "--literals", data / "fb15k/literals.tsv.gz")  # for `audit dates`
+        return commands.after(pipeline, loaded, asked[0], folder)
+
+
+def train_and_discover(effort: str, heads: Path, folder: Path) -> dict[str, Ran]:
+    write = "--no-write" if effort == "quick" else "--write"
+    asked = ("--heads", heads, "--top", 50, "--min-score", 0, write)
+    with patch.dict(os.environ, {"KBGRAPH_PRECISION": effort} if effort == "float32" else {}):
+        return {
+            "train": kbgraph("train", "--effort", effort.replace("float32", "normal")),
+            "discover": kbgraph("discover", *asked, "--output", folder / "proposals.tsv"),
+        }
+
+
+def scoring_and_wording(loaded: KnowledgeGraph, heads: list[str]) -> tuple[float, float]:
+    """The seconds for the best 50 facts of each head, and for their reasons."""
+    opened = open_model(loaded.workspace, None, "cpu")
+    model, graph, asked = opened.saved.model, opened.graph, opened.find_entities(heads)
+    _, scoring = timed(lambda: model.best(graph, asked))
+    answer = model.answerer(graph, np.ones(len(graph.relations), bool), 50)
+    found, reasons = list(map(answer, model.batches(asked))), opened.reasons(graph)
+    return scoring, timed(lambda: [reasons.because(f.rows, f.witnesses) for f in found])[1]
 
 
 def embedding_epoch(graph: Snapshot) -> tuple[float, float, float]:
@@ -109,79 +119,19 @@ def embedding_epoch(graph: Snapshot) -> tuple[float, float, float]:
     return seconds, 2 * 2048**3 / product / 1e9, operations / seconds / 1e9
 
 
-def write_world(people: int, facts: int, hub: int, folder: Path) -> str:
-    """Also gives the head to ask about alone."""
-    made = world.generate(people, seed=7)
-    spokes = pd.Series(np.arange(hub)).astype("str").radd("page/")
-    parts = [
-        made.facts.frame().sample(facts, random_state=0),
-        pd.DataFrame({"head": "hub", "relation": "cites", "tail": spokes[::2]}),
-        pd.DataFrame({"head": spokes[1::2], "relation": "cites", "tail": "hub"}),
-    ]
-    write_table(pd.concat(parts), folder / "facts.tsv")
-    write_table(made.names, folder / "names.tsv")
-    return "hub" if hub else "person/100"
-
-
-def cell(ran: Ran, library: float | None = None) -> str:
-    call = "" if library is None else f" ({library:.2f})"
-    return f"{ran.seconds:.{1 + (ran.seconds < 2)}f}{call}"
-
-
-def every_command(name: str) -> dict[str, str]:
-    """Seconds, with those of the library call in brackets, and peaks of memory."""
-    with scratch_graph() as folder, KnowledgeGraph("scratch") as graph:
-        head = write_world(*WORLDS[name], folder)
-        some = ("--head", head, "--head", "person/200", "--min-score", 0)
-        long = {
-            "load": kbgraph("load", folder / "facts.tsv", "--names", folder / "names.tsv"),
-            "train": kbgraph("train"),
-            "discover": kbgraph("discover", *some * (name == "hub")),  # its spokes are a million
-        }
-        status = graph.status()
-        column = {"Facts": f"{status.facts:,}", "Entities": f"{status.entities:,}"}
-        column |= {"Proposals": f"{status.proposals:,}"}
-        column |= {f"{command}, s": cell(ran) for command, ran in long.items()}
-        column |= {f"{command}, GB": f"{ran.gigabytes:.1f}" for command, ran in long.items()}
-        column["With Neo4j, GB"] = f"{max(ran.with_server for ran in long.values()):.1f}"
-        click.echo(f"{name}: {column}", err=True)  # in case a later command fails
-
-        facts = [tuple(fact) for fact in graph.query(QUERY).to_numpy()]
-        short: dict[str, tuple[tuple[str, ...], Callable[[], object]]] = {
-            "status": ((), graph.status),
-            "query": ((QUERY,), partial(graph.query, QUERY)),
-            "audit best": ((), partial(graph.audit, "best")),
-            "discover --head": ((head,), partial(graph.discover, head)),
-            "explain": (facts[0], partial(graph.explain, *facts[0])),
-        }
-        for command, (arguments, call) in short.items():
-            runs = [kbgraph(*command.split(), *arguments) for _ in range(3)]
-            median = statistics.median_low(run.seconds for run in runs)
-            call()
-            column[f"{command}, s"] = cell(runs[0]._replace(seconds=median), timed(call)[1])
-        graph.accept(facts[1], yes=True)
-        accepted = kbgraph("accept", *facts[2], "--yes")
-        column["accept, s"] = cell(accepted, timed(lambda: graph.accept(facts[3], yes=True))[1])
-        column["discover --head after it, s"] = cell(kbgraph("discover", "--head", head))
-        column["export, s"] = cell(kbgraph("export", folder / "proposals.tsv"))
-        if name != "5M":
-            column["train --relation, s"] = cell(kbgraph("train", "--relation", "spouse"))
-    return column
-
-
 @click.command(help=__doc__)
 @data_argument
-@click.option("--part", "parts", multiple=True, default=["peers", *WORLDS])
-@click.option("--effort", "efforts", multiple=True, default=kinds.EFFORTS)
+@click.option("--part", "parts", multiple=True, default=["FB15k", *commands.WORLDS])
+@click.option("--effort", "efforts", multiple=True, type=click.Choice(EFFORTS), default=EFFORTS)
 def main(data: Path, parts: list[str], efforts: list[str]) -> None:
     warm_up()
-    if "peers" in parts:
-        against_peers(data, efforts)
-    columns = pd.DataFrame({name: every_command(name) for name in parts if name in WORLDS})
-    if not columns.empty:
-        table = Table("", *columns)
-        for row in columns.fillna("not run").itertuples():
-            table.add(*row)
+    columns = {}
+    for part in parts:
+        columns[part] = against_peers(data, efforts) if part == "FB15k" else commands.on_world(part)
+        click.echo(f"{part}: {columns[part]}", err=True)  # in case a later part fails
+    table = Table("Seconds", *columns)
+    for row in pd.DataFrame(columns).fillna("not run").itertuples():
+        table.add(*row)
 
 
 if __name__ == "__main__":
