@@ -62,8 +62,8 @@ def main(graph: str | None) -> None:
 
 
 def _skip_last_sweep() -> None:
-    """It takes a seventh of a quick command's time. Without it, PyTorch's Triton reports leaks."""
-    if "torch" not in sys.modules:
+    """It takes over a second once PyTorch is imported. Without it, Triton would report leaks."""
+    if "triton" not in sys.modules:
         gc.freeze()
 
 

@@ -1,6 +1,5 @@
 """The explain command."""
 
-import gc
 from pathlib import Path
 
 import click
@@ -26,7 +25,6 @@ def explain(
       kbgraph explain charles_darwin spouse emma_darwin --output why.png
     """
     explanation = open_graph().explain(head, relation, tail, model=model)
-    gc.freeze()  # or leaving Python, which sweeps all of PyTorch, takes a fifth of the command
     if output:
         explanation.draw(output)
     if as_json:
