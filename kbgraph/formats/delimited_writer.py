@@ -36,7 +36,7 @@ def benchmark_writer(stream: IO[bytes]) -> Iterator[Write]:
     frame = pd.concat(frames)
     lines = _lines(frame, "\t", quote=False)
     breaks = frame.astype("str").apply(lambda cells: cells.str.contains("[\t\r\n]")).any(axis=None)
-    if breaks or quotes_are_syntax(lambda: lines):
+    if breaks or (any('"' in line for line in lines) and quotes_are_syntax(lambda: lines)):
         lines = _lines(frame, "\t")
     stream.write("".join(lines).encode())
 

@@ -6,7 +6,7 @@ that already looks guarded is guarded again, so that `unguarded` is the exact in
 
 from kbgraph.formats.reading import Cells, Mask
 
-FORMULA = r"'*[=+@-][\s\S]"
+FORMULA = r"'*[=+@-](?s:.)"  # with \s, pandas would match in Python instead of Arrow
 NUMBER = r"'*[+-]\d+(\.\d+)?([eE][+-]?\d+)?"  # harmless, and other programs must match it
 SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\ufeff"  # and byte-order marks
 PADDED = f"^'*[{SPACES}]|[{SPACES}]'*$"

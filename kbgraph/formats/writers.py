@@ -19,6 +19,8 @@ from kbgraph.formats.files import GRAPHS, uncompressed
 from kbgraph.formats.grid import Write
 from kbgraph.triples import COLUMNS
 
+ROWS_AT_ONCE = 50_000  # since a writer holds several copies of what it is given
+
 
 @contextmanager
 def table_writer(
@@ -49,7 +51,8 @@ def table_writer(
             # An empty frame has no true types, so it names the columns only if no other comes.
             if len(frame):
                 sizes.append(len(frame))
-                write(frame)
+                for start in range(0, len(frame), ROWS_AT_ONCE):
+                    write(frame.iloc[start : start + ROWS_AT_ONCE])
             else:
                 blank[0] = frame
 

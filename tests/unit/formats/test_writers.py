@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from kbgraph.errors import BadInput, NotFound
-from kbgraph.formats import read_facts, read_table, table_writer, write_table
+from kbgraph.formats import read_facts, read_table, table_writer, write_table, writers
 
 COLUMNS = ["head", "relation", "tail"]
 
@@ -48,6 +48,14 @@ def test_an_empty_table_reads_back_empty(tmp_path, suffix):
     write_table(pd.DataFrame(columns=[*COLUMNS, "score"]), path := tmp_path / f"out.{suffix}")
     assert len(read_facts(path)) == 0
     assert suffix != "tsv" or path.read_text() == "head\trelation\ttail\tscore\n"
+
+
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize("suffix", writers.WRITERS)
+def test_a_table_written_in_slices_is_whole(tmp_path, monkeypatch, suffix, header):
+    monkeypatch.setattr(writers, "ROWS_AT_ONCE", 2)
+    write_table(table := frame(*"abcde"), path := tmp_path / f"out{suffix}", header=header)
+    assert read_facts(path).frame().to_numpy().tolist() == table.to_numpy().tolist()
 
 
 def test_json_lines_hold_numbers_and_nulls(tmp_path):
