@@ -10,6 +10,7 @@ from kbgraph.steps.choosing import Filters
 from kbgraph.store import claims
 from kbgraph.store.claims import Fact, State
 from kbgraph.store.mirrors import Mirrors
+from kbgraph.triples import COLUMNS
 from kbgraph.workspace import Workspace
 
 
@@ -23,8 +24,8 @@ class Item:
 def review(workspace: Workspace, filters: Filters) -> Iterator[Item]:
     """Each item is read when its turn comes, so that one judged in the meantime is left out."""
     database, mapping = workspace.existing, workspace.mapping
-    edges = claims.open_edges(database, choosing.checked(workspace, filters))
-    queue = [claim.fact for claim in claims.read(database, edges)]
+    proposals = claims.open_table(database, choosing.checked(workspace, filters))
+    queue = list(map(Fact._make, proposals[COLUMNS].to_numpy()))
     mirrors = Mirrors(database, mapping.excluded)
     shown: set[Fact] = set()
     for number, fact in enumerate(queue, 1):

@@ -76,7 +76,7 @@ def strongest(claims: Iterable[Claim]) -> dict[Fact, Claim]:
 
 
 def open_edges(reader: Reader, filters: Filters, most: int = sys.maxsize) -> list[str]:
-    """The element ids of open proposals, each model's best first."""
+    """The element ids of open proposals, in no order."""
     return list(reader.row("claims/open", **asdict(filters), most=most)["edges"])
 
 
@@ -111,7 +111,7 @@ def read(reader: Reader, edges: list[str]) -> list[Claim]:
 
 
 def open_table(database: Database, filters: Filters) -> pd.DataFrame:
-    """Open proposals, which may be millions: so by columns, with no object for each."""
+    """Open proposals, each model's best first. They may be millions, so none gets an object."""
     edges = open_edges(database, filters)
 
     def part(start: int) -> pd.DataFrame:
@@ -122,7 +122,8 @@ def open_table(database: Database, filters: Filters) -> pd.DataFrame:
         return facts.join(details.astype(PROPOSED))
 
     parts = overlapped(part, range(0, max(len(edges), 1), EDGES_A_QUERY))
-    return pd.concat(parts, ignore_index=True)
+    table = pd.concat(parts)
+    return table.sort_values(["model", "score"], ascending=[True, False], ignore_index=True)
 
 
 def swap(tx: Transaction, old: Iterable[Claim], new: Iterable[Claim] = ()) -> None:
