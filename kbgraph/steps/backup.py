@@ -96,7 +96,7 @@ def backup(workspace: Workspace, path: Path) -> Carried:
     models = _model_files(workspace.shelf)
     with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         text = msgspec.json.encode(contents, enc_hook=str)
-        archive.writestr(CONTENTS, text, zipfile.ZIP_DEFLATED)
+        archive.writestr(CONTENTS, text, zipfile.ZIP_DEFLATED, compresslevel=1)
         archive.writestr(FACTS, loaded.astype("str").to_parquet(index=False))
         for model in models:
             archive.write(model, f"{MODELS}/{model.name}")
