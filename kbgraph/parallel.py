@@ -38,9 +38,15 @@ def _on_threads(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Resu
     threads = torch.get_num_threads()
     if min(threads, len(jobs)) < 2:
         return list(map(work, jobs))
+    gpu = torch.cuda.current_device() if torch.cuda.is_initialized() else None
+
+    def prepare() -> None:
+        torch.set_num_threads(1)  # or each would start as many more, to fight for the cores
+        if gpu is not None:
+            torch.cuda.set_device(gpu)  # a new thread has no CUDA context
+
     try:
-        # Each thread would otherwise start as many more, and they would fight for the cores.
-        with ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+        with ThreadPoolExecutor(threads, initializer=prepare) as pool:
             return list(pool.map(work, jobs))
     finally:
         torch.set_num_threads(threads)

@@ -68,6 +68,7 @@ def test_workers_learn_on_a_gpu(workers, tmp_path):
 
 
 @needs_gpu
+@pytest.mark.filterwarnings("error::UserWarning")
 @pytest.mark.parametrize("kind", ["fused", "ffd", "complex+"])
 def test_a_model_trained_on_a_gpu_answers_alike_on_the_cpu(kind, small_world, tmp_path):
     whole = Snapshot.of(small_world.facts)
