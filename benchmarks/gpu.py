@@ -82,9 +82,9 @@ def race_embeddings(graph: Snapshot, device: torch.device, limit: float) -> None
         if races[0].note(lambda: model.predict_t(asked)) > limit:
             raise TimeoutError
 
-    peers.pykeen_train(
-        model.to(device), triples, EPOCHS, 1024, pre_batch=start_clock, post_epoch=after_epoch
-    )
+    hooks = {"pre_batch": start_clock, "post_epoch": after_epoch}
+    loaders = torch.get_num_threads() // 2  # without them, its GPU would wait for every batch
+    peers.pykeen_train(model.to(device), triples, EPOCHS, 1024, loaders, **hooks)
     curves = {"kbgraph": pd.Series(ours.points), "PyKEEN": pd.Series(races[0].points)}
     goal = min(curve.max() for curve in curves.values())
     table = Table("", "Epochs run", "An epoch, s", "Best MRR", f"Seconds to MRR {goal:.3f}")

@@ -32,15 +32,18 @@ def pykeen_complex(facts: pd.DataFrame, **options: Any) -> tuple[Any, Any]:
     return ComplEx(triples_factory=triples, **usual | options), triples
 
 
-def pykeen_train(model: Any, triples: Any, epochs: int, batch: int, **hooks: Callable) -> None:
-    """Against all entities, until a hook raises TimeoutError."""
+def pykeen_train(
+    model: Any, triples: Any, epochs: int, batch: int, loaders: int = 0, **hooks: Callable
+) -> None:
+    """Against all entities, until a hook raises TimeoutError. `loaders` processes make batches."""
     from pykeen.training import LCWATrainingLoop, TrainingCallback
 
     callback = type("Hooks", (TrainingCallback,), {n: staticmethod(h) for n, h in hooks.items()})
     adagrad = torch.optim.Adagrad(model.parameters(), lr=0.1)
     with suppress(TimeoutError):
         loop = LCWATrainingLoop(model=model, triples_factory=triples, optimizer=adagrad)
-        loop.train(triples, epochs, batch_size=batch, use_tqdm=False, callbacks=callback())
+        options = {"batch_size": batch, "num_workers": loaders, "use_tqdm": False}
+        loop.train(triples, epochs, callbacks=callback(), **options)
 
 
 def pykeen_epoch(facts: pd.DataFrame) -> float:
