@@ -69,17 +69,17 @@ def test_workers_learn_on_a_gpu(workers, tmp_path):
 
 @needs_gpu
 @pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize("devices", [("cuda", "cpu"), ("cpu", "cuda")], ids=" to ".join)
 @pytest.mark.parametrize("kind", ["fused", "ffd", "complex+"])
-def test_a_model_trained_on_a_gpu_answers_alike_on_the_cpu(kind, small_world, tmp_path):
+def test_a_model_answers_alike_on_another_device(kind, devices, small_world, tmp_path):
+    first, second = map(choose_device, devices)
     whole = Snapshot.of(small_world.facts)
     masks = protocols.by_head(whole, "discovery", seed=0)
     graph, test = whole.where(masks["train"]), whole.where(~masks["train"])
     settings = Settings(kind)
-    model = kinds.model_class(kind, specialist=False).train(
-        graph, settings, Workshop(choose_device("cuda"))
-    )
+    model = kinds.model_class(kind, specialist=False).train(graph, settings, Workshop(first))
     models = shelf.Shelf(tmp_path)
-    moved = models.open(models.save(kind, settings, graph, model), choose_device("cpu")).model
+    moved = models.open(models.save(kind, settings, graph, model), second).model
     recalls = [measure(each, graph, test, specialist=False)["recall"] for each in (model, moved)]
     assert recalls[0] > 0.4
     assert np.ptp(recalls) < 0.01
