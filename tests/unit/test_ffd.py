@@ -38,7 +38,8 @@ def test_the_missing_fact_comes_first(model, graph):
 
 
 def test_a_score_is_the_exponential_of_equation_3(model, graph):
-    rows, scores = proposals(model, graph, "p0")
+    found = proposals(model, graph, "p0")
+    rows, scores = found.rows, found.scores
     head, relation, tail = rows[0]
     outgoing, incoming = (graph.profiles[:, side] for side in (slice(4), slice(4, 8)))
     tail_facet = Autoencoder.start(incoming, 0, CPU).fit(incoming, 0)
